@@ -1,0 +1,1 @@
+//! A Gomoku engine that speaks the Gomocup protocol.

@@ -1,0 +1,1 @@
+//! Shortest paths in mazes, grid maps and road networks.

@@ -1,0 +1,1 @@
+//! A Sudoku solver, counter and rater.

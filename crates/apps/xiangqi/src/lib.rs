@@ -1,0 +1,1 @@
+//! A Xiangqi engine that speaks UCI and UCCI.

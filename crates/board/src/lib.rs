@@ -1,0 +1,1 @@
+//! Bit-packed sliding-tile boards, goals, moves and notation.

@@ -1,0 +1,1 @@
+//! Solve sliding puzzles, mazes and more, in the fewest moves.

@@ -1,0 +1,1 @@
+//! Admissible sliding-tile heuristics, from misplaced tiles to pattern databases.

@@ -1,0 +1,1 @@
+//! An optimal sliding-tile solver on vector instructions and pattern databases.

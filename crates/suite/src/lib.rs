@@ -1,0 +1,1 @@
+//! Parallel batches and statistics for comparing search engines and heuristics.
