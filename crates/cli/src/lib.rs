@@ -1,1 +1,23 @@
-//! Solve sliding puzzles, mazes and more, in the fewest moves.
+#![doc = include_str!("../README.md")]
+// A build with only some of the commands leaves some of the shared plumbing idle.
+#![cfg_attr(not(feature = "tiles"), allow(dead_code))]
+
+mod commands;
+mod exit;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Solve sliding puzzles, mazes and more, in the fewest moves
+#[derive(Debug, Parser)]
+#[command(name = "deepen", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// Runs `deepen` with the arguments of this process.
+pub fn main() -> ExitCode {
+    exit::conclude(Cli::parse().command.run())
+}

@@ -1,1 +1,8 @@
-//! An optimal sliding-tile solver on vector instructions and pattern databases.
+#![doc = include_str!("../README.md")]
+
+mod automaton;
+mod cache;
+mod fast;
+mod kernel;
+mod mtm;
+mod tuned;

@@ -1,0 +1,56 @@
+//! One module for each command: its `Args`, whose doc comment is its help, and its `run`.
+
+mod completions;
+#[cfg(feature = "gomoku")]
+mod gomoku;
+#[cfg(feature = "knight")]
+mod knight;
+#[cfg(feature = "paths")]
+mod path;
+#[cfg(any(feature = "gomoku", feature = "xiangqi"))]
+mod play;
+#[cfg(feature = "routing")]
+mod route;
+#[cfg(feature = "sudoku")]
+mod sudoku;
+#[cfg(feature = "xiangqi")]
+mod xiangqi;
+
+use crate::exit::Exit;
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    #[cfg(feature = "paths")]
+    Path(path::Args),
+    #[cfg(feature = "knight")]
+    Knight(knight::Args),
+    #[cfg(feature = "sudoku")]
+    Sudoku(sudoku::Args),
+    #[cfg(feature = "routing")]
+    Route(route::Args),
+    #[cfg(feature = "gomoku")]
+    Gomoku(gomoku::Args),
+    #[cfg(feature = "xiangqi")]
+    Xiangqi(xiangqi::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> anyhow::Result<Exit> {
+        match self {
+            #[cfg(feature = "paths")]
+            Self::Path(args) => path::run(args),
+            #[cfg(feature = "knight")]
+            Self::Knight(args) => knight::run(args),
+            #[cfg(feature = "sudoku")]
+            Self::Sudoku(args) => sudoku::run(args),
+            #[cfg(feature = "routing")]
+            Self::Route(args) => route::run(args),
+            #[cfg(feature = "gomoku")]
+            Self::Gomoku(args) => gomoku::run(args),
+            #[cfg(feature = "xiangqi")]
+            Self::Xiangqi(args) => xiangqi::run(args),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}

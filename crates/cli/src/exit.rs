@@ -1,0 +1,66 @@
+//! Exit codes, and how an error becomes one.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// How a command ended. Of several, the greatest applies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    /// Everything was solved.
+    #[default]
+    Solved = 0,
+    /// Something was proved to have no solution.
+    NoSolution = 1,
+    /// The input or the usage was wrong.
+    BadInput = 2,
+    /// A limit or Ctrl-C stopped a search.
+    Stopped = 3,
+    /// Anything else went wrong.
+    Failure = 4,
+}
+
+/// Marks an error as the user's to mend.
+#[derive(Debug)]
+struct BadInput(String);
+
+impl Display for BadInput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadInput {}
+
+/// An error that ends the command with [`Exit::BadInput`]. Any other ends it with [`Exit::Failure`].
+pub(crate) fn bad_input(message: impl Display) -> anyhow::Error {
+    BadInput(message.to_string()).into()
+}
+
+/// Prints a line on stderr. Unlike `eprintln!`, it survives a closed pipe.
+pub(crate) fn note(message: impl Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+/// Reports a command's error, if any, and gives the code to exit with.
+pub fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
+    let exit = result.unwrap_or_else(|error| {
+        if is_closed_pipe(&error) {
+            return Exit::Solved;
+        }
+        note(format_args!("error: {error:#}"));
+        if error.is::<BadInput>() {
+            Exit::BadInput
+        } else {
+            Exit::Failure
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,5 @@
+//! The `deepen` command.
+
+fn main() -> std::process::ExitCode {
+    deepen::main()
+}

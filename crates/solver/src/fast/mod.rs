@@ -1,0 +1,1 @@
+//! Short solutions without a proof.

@@ -1,0 +1,24 @@
+//! Workspace tasks, run as `cargo xtask`.
+
+#[cfg(feature = "bench-suite")]
+mod bench_suite;
+mod check_data;
+
+use clap::Parser;
+
+/// Workspace tasks
+#[derive(Debug, Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    #[cfg(feature = "bench-suite")]
+    BenchSuite(Box<bench_suite::Args>),
+    CheckData(check_data::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        #[cfg(feature = "bench-suite")]
+        Task::BenchSuite(args) => bench_suite::run(&args),
+        Task::CheckData(args) => check_data::run(&args),
+    }
+}
