@@ -1,0 +1,194 @@
+//! Runs a stream of independent items on the current rayon pool, and delivers
+//! the results in input order.
+//!
+//! Each of the pool's threads runs one loop that takes items from a queue, so
+//! an item is never a rayon job. A thread that waits inside an item's own
+//! parallel work therefore cannot steal a second item and bury the first under
+//! it, and an item may hold a lock across such work. A thread with no item to
+//! take helps with that work instead.
+
+mod queue;
+
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use queue::Queue;
+
+/// Where an item stands in its batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The item's position in the input, from 0.
+    pub index: usize,
+    /// Roughly how many items come after it.
+    ///
+    /// Exact when the stream knows its length. A stream that does not is taken
+    /// to go on for as long again as it already has.
+    pub waiting: usize,
+}
+
+/// One item's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Done<R> {
+    /// The item's position in the input, from 0.
+    pub index: usize,
+    /// What the work returned.
+    pub value: R,
+    /// Whether the next result follows at once. Flush output when it does not.
+    pub more_ready: bool,
+}
+
+/// The settings of a batch; [`run`](Self::run) starts it.
+///
+/// ```
+/// use deepen_suite::Batch;
+/// use std::io::Write;
+///
+/// let mut out = Vec::new();
+/// Batch::new().run(1..=4, |n, _| n * n, |done| write!(out, "{} ", done.value))?;
+/// assert_eq!(out, b"1 4 9 16 ");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Batch<'a> {
+    expected: usize,
+    window: usize,
+    interrupted: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Default for Batch<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'a> Batch<'a> {
+    /// A batch that runs to the end of its input.
+    pub fn new() -> Self {
+        Self {
+            expected: 0,
+            window: 1 << 16,
+            interrupted: &|| false,
+        }
+    }
+
+    /// Estimates the number of items, for a stream that cannot tell.
+    /// It affects [`Place::waiting`] and nothing else.
+    pub fn expecting(self, items: usize) -> Self {
+        Self {
+            expected: items,
+            ..self
+        }
+    }
+
+    /// Holds at most this many results behind an unfinished item (65,536 by default).
+    pub fn window(self, results: usize) -> Self {
+        Self {
+            window: results.max(1),
+            ..self
+        }
+    }
+
+    /// Starts no further item once `interrupted` returns true.
+    /// Items already started are finished and delivered.
+    pub fn until(self, interrupted: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self {
+            interrupted,
+            ..self
+        }
+    }
+
+    /// Calls `work` on every item, and `deliver` on each result in input order,
+    /// as soon as it and those before it are ready.
+    ///
+    /// With one thread in the pool, or a stream whose `size_hint` promises at
+    /// most one item, this is a plain loop on the calling thread. Otherwise a
+    /// separate thread reads `items`, so slow input delays no result. A read
+    /// that blocks cannot be interrupted: `run` returns only after it does.
+    ///
+    /// Batches that run at the same time and share a lock need a pool each.
+    ///
+    /// # Errors
+    ///
+    /// The first error of `deliver`. It ends the batch as soon as the running
+    /// items return, so cancel long ones from `deliver`.
+    pub fn run<T: Send, R: Send, E: Send>(
+        self,
+        items: impl IntoIterator<Item = T, IntoIter: Send>,
+        work: impl Fn(T, Place) -> R + Sync,
+        deliver: impl FnMut(Done<R>) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        self.run_with(items, || (), |(), item, place| work(item, place), deliver)
+    }
+
+    /// Like [`run`](Self::run), with state that each thread makes once, before
+    /// its first item, and reuses.
+    ///
+    /// # Errors
+    ///
+    /// The first error of `deliver`.
+    pub fn run_with<T: Send, S, R: Send, E: Send>(
+        self,
+        items: impl IntoIterator<Item = T, IntoIter: Send>,
+        make_state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, T, Place) -> R + Sync,
+        deliver: impl FnMut(Done<R>) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let items = items.into_iter();
+        let new_worker = || {
+            let (mut state, make_state, work) = (None, &make_state, &work);
+            move |item, place| work(state.get_or_insert_with(make_state), item, place)
+        };
+        // In this order, because asking for the pool's size starts the global pool.
+        if matches!(items.size_hint(), (_, Some(0 | 1))) || rayon::current_num_threads() == 1 {
+            self.run_here(items, new_worker(), deliver)
+        } else {
+            self.run_on_pool(items, new_worker, deliver)
+        }
+    }
+
+    fn run_here<T, R, E>(
+        self,
+        mut items: impl Iterator<Item = T>,
+        mut work: impl FnMut(T, Place) -> R,
+        mut deliver: impl FnMut(Done<R>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut index = 0;
+        while !(self.interrupted)()
+            && let Some(item) = items.next()
+        {
+            let waiting = self.unread(index + 1, items.size_hint());
+            let value = work(item, Place { index, waiting });
+            deliver(Done {
+                index,
+                value,
+                more_ready: false,
+            })?;
+            index += 1;
+        }
+        Ok(())
+    }
+
+    fn run_on_pool<T: Send, R: Send, E: Send, W: FnMut(T, Place) -> R>(
+        self,
+        items: impl Iterator<Item = T> + Send,
+        new_worker: impl Fn() -> W + Sync,
+        deliver: impl FnMut(Done<R>) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let queue = Queue::new(self);
+        let deliver = Mutex::new(deliver);
+        let deliver = |done| deliver.lock().unwrap_or_else(PoisonError::into_inner)(done);
+        thread::scope(|scope| {
+            scope.spawn(|| queue.fill(items));
+            rayon::broadcast(|_| queue.serve(new_worker(), deliver))
+                .into_iter()
+                .collect()
+        })
+    }
+
+    /// Estimates how many items follow the first `read`, given the stream's `size_hint`.
+    fn unread(&self, read: usize, (least, most): (usize, Option<usize>)) -> usize {
+        let guess = self.expected.checked_sub(read).unwrap_or(read - 1);
+        guess.max(least).min(most.unwrap_or(usize::MAX))
+    }
+}
