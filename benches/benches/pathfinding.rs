@@ -1,0 +1,3 @@
+//! The closure interface against the `pathfinding` crate.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Grid and road queries against the `pathfinding` crate.
+
+fn main() {}

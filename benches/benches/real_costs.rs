@@ -1,0 +1,3 @@
+//! Bound schedules on real-valued costs.
+
+fn main() {}
