@@ -1,1 +1,17 @@
-//! Bit-packed sliding-tile boards, goals, moves and notation.
+#![doc = include_str!("../README.md")]
+
+mod board;
+mod form;
+mod goal;
+mod moves;
+mod notation;
+mod random;
+mod size;
+
+pub use board::{BLANK, Board, BoardError, IllegalMove, Tile};
+pub use form::{Form, Packed64, Packed128, Unpacked};
+pub use goal::{Goal, GoalError};
+pub use moves::{Move, Moves, Slide};
+pub use notation::{Notation, NotationError};
+pub use random::RandomBoards;
+pub use size::{Size, SizeError};
