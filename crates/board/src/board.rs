@@ -92,7 +92,10 @@ pub struct IllegalMove {
 impl Board {
     /// The board with these tiles, row by row.
     pub fn new(size: Size, tiles: impl IntoIterator<Item = Tile>) -> Result<Self, BoardError> {
-        let tiles: PerCell<Tile> = tiles.into_iter().collect();
+        Self::checked(size, tiles.into_iter().collect())
+    }
+
+    pub(crate) fn checked(size: Size, tiles: PerCell<Tile>) -> Result<Self, BoardError> {
         if tiles.len() != size.cells() {
             return Err(BoardError::Count {
                 size,
@@ -293,25 +296,5 @@ fn push_number(text: &mut SmallVec<[u8; 128]>, tile: Tile, width: u32) {
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Board({self})")
-    }
-}
-
-impl std::str::FromStr for Board {
-    type Err = crate::GoalError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let bad = || crate::GoalError::Unknown(text.into());
-        let words = text.split([' ', ',', '/']).filter(|word| !word.is_empty());
-        let tiles = words
-            .map(str::parse)
-            .collect::<Result<Vec<Tile>, _>>()
-            .map_err(|_| bad())?;
-        let size = if text.contains('/') {
-            let height = text.split_terminator('/').count();
-            Size::new(tiles.len() / height, height).ok()
-        } else {
-            Size::square_of(tiles.len())
-        };
-        Self::new(size.ok_or_else(bad)?, tiles).map_err(|_| bad())
     }
 }

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use smallvec::smallvec;
 
-use crate::{BLANK, Board, Move, Size, Tile, board::PerCell};
+use crate::{BLANK, Board, Move, ReadCause, Size, Tile, board::PerCell};
 
 /// A goal by name, which fits every size, or as a board.
 ///
@@ -23,7 +23,7 @@ pub enum Goal {
 }
 
 /// Why a [`Goal`] cannot be read or used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum GoalError {
     /// A custom goal has another size than the board.
     #[error("the goal is {goal}, but the board is {board}")]
@@ -36,11 +36,31 @@ pub enum GoalError {
     /// The text is neither a name nor a board.
     #[error("{0:?} is not a goal: use blank-last, blank-first, snail or a board")]
     Unknown(String),
+    /// The text is a board with a fault.
+    #[error("in the goal, {0}")]
+    Board(ReadCause),
 }
 
 impl Goal {
     /// The goals that have a name.
     pub const NAMED: [Self; 3] = [Self::BlankLast, Self::BlankFirst, Self::Snail];
+
+    /// Reads a name, or a board as [`Board::parse`] does.
+    pub fn parse(text: &str, size: Option<Size>) -> Result<Self, GoalError> {
+        let name = text.trim().to_ascii_lowercase().replace(['_', ' '], "-");
+        if let Some(goal) = Self::NAMED
+            .into_iter()
+            .find(|goal| goal.name() == Some(&name))
+        {
+            return Ok(goal);
+        }
+        Board::parse(text, size)
+            .map(Self::Custom)
+            .map_err(|error| match error.cause {
+                ReadCause::Text(_) | ReadCause::Empty => GoalError::Unknown(text.into()),
+                cause => GoalError::Board(cause),
+            })
+    }
 
     /// The goal's name, unless it is custom.
     pub fn name(&self) -> Option<&'static str> {
@@ -117,13 +137,6 @@ impl FromStr for Goal {
     type Err = GoalError;
 
     fn from_str(text: &str) -> Result<Self, GoalError> {
-        let name = text.trim().to_ascii_lowercase().replace(['_', ' '], "-");
-        match Self::NAMED
-            .into_iter()
-            .find(|goal| goal.name() == Some(&name))
-        {
-            Some(goal) => Ok(goal),
-            None => text.parse().map(Self::Custom),
-        }
+        Self::parse(text, None)
     }
 }

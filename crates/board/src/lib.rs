@@ -6,6 +6,7 @@ mod goal;
 mod moves;
 mod notation;
 mod random;
+mod read;
 mod size;
 
 pub use board::{BLANK, Board, BoardError, IllegalMove, Tile};
@@ -14,4 +15,5 @@ pub use goal::{Goal, GoalError};
 pub use moves::{Move, Moves, Slide};
 pub use notation::{Notation, NotationError};
 pub use random::RandomBoards;
+pub use read::{Extra, Instance, ReadCause, ReadError, Reader};
 pub use size::{Size, SizeError};

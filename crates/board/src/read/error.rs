@@ -1,0 +1,102 @@
+//! What can be wrong with the input.
+
+use std::{io, sync::Arc};
+
+use crate::{Board, BoardError, Size, SizeError};
+
+/// Something in the input that is not a board, and where it is.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct ReadError {
+    /// The line, from 1.
+    pub line: u64,
+    /// What is wrong there.
+    pub cause: ReadCause,
+}
+
+/// Why some input is not a board. Messages name the `deepen` flag that settles an ambiguity.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields are")]
+pub enum ReadCause {
+    /// The tiles are not each there once.
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    /// The rows make a board that is too large or too small.
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    /// There are more tiles than the largest board has.
+    #[error("the board is too large: the limit is 100x100")]
+    TooLarge,
+    /// A word stands where a tile should.
+    #[error("{0:?} is not a tile: use whole numbers, and 0, x, _ or . for the blank")]
+    Stray(String),
+    /// A line of text stands where a board should.
+    #[error("{0:?} is not a board")]
+    Text(String),
+    /// The rows differ in length.
+    #[error("row {row} has {found} cells, but row 1 has {expected}")]
+    Ragged {
+        row: usize,
+        found: usize,
+        expected: usize,
+    },
+    /// A flat list of this many numbers is not square, and no size was given.
+    #[error("{0} numbers do not make a square board; if none is missing, give {sizes}", sizes = size_flags(*.0))]
+    NotSquare(usize),
+    /// The rows contradict the size that was given.
+    #[error("the board is {found}, but --size is {given}")]
+    OtherSize { found: Size, given: Size },
+    /// The line is a board as a whole, and a smaller one with an index or a length.
+    #[error("this is either a board of {cells} cells ({}) or a {smaller} board with an index or a length (--size {smaller})", size_flags(*cells))]
+    AmbiguousSize { cells: usize, smaller: Size },
+    /// The line is a board without its first number, and another without its last.
+    #[error("this is either an index and {} (--extra index) or {} and a length (--extra length)", .0[0], .0[1])]
+    AmbiguousExtra(Box<[Board; 2]>),
+    /// A number alone on a line is neither the size nor the count of what follows it.
+    #[error("{declared} should be the size of the next board or the number of boards, but {found}")]
+    Declared { declared: String, found: String },
+    /// Numbers stand one to a line, and no size was given.
+    #[error("one number a line could be a column or a flat list: give --size")]
+    Column,
+    /// A line is far longer than any board.
+    #[error("the line is longer than any board up to 100x100")]
+    LongLine,
+    /// A line or a grid shows no sign of ending. Nothing more is read.
+    #[error("this is far longer than any board up to 100x100, so reading stops here")]
+    Endless,
+    /// One board was wanted, and there is none.
+    #[error("there is no board")]
+    Empty,
+    /// One board was wanted, and there are more.
+    #[error("there is more than one board")]
+    Several,
+    /// The source failed. Nothing more is read.
+    #[error(transparent)]
+    Io(Arc<io::Error>),
+}
+
+impl ReadCause {
+    pub(super) fn at(self, line: u64) -> ReadError {
+        ReadError { line, cause: self }
+    }
+}
+
+/// The flags for the squarest sizes with this many cells.
+fn size_flags(cells: usize) -> String {
+    let height = (1..=cells.isqrt())
+        .rfind(|&height| cells.is_multiple_of(height))
+        .unwrap_or(1);
+    match Size::new(cells / height, height) {
+        Ok(size) => format!("--size {size} or --size {}", size.transposed()),
+        Err(_) => "--size WxH".into(),
+    }
+}
+
+/// The start of `text`, short enough for a message.
+pub(super) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.into(),
+    }
+}

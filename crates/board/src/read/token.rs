@@ -1,0 +1,226 @@
+//! The tokenizer: a line becomes words, each with the strength of the gap before it.
+//!
+//! The strength is all that the shapes need to know about punctuation. In `1 2;3 0` the stronger
+//! gap ends a row, and in `1,2,3,0<tab>4` it sets a column apart.
+
+use std::ops::Range;
+
+use super::error::{ReadCause, excerpt};
+use crate::{BLANK, Tile};
+
+/// What separates two tokens, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gap {
+    Space,
+    Comma,
+    /// A tab, semicolon, bar or colon.
+    Field,
+    /// A quote or a bracket.
+    Enclosure,
+    /// A slash, or one bracket closed and another opened.
+    Row,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Value {
+    /// A whole number, held at `u32::MAX`; a sign for the blank is 0.
+    Number(u32),
+    Word,
+    /// A spreadsheet's empty cell.
+    Empty,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub(super) value: Value,
+    pub(super) gap: Gap,
+    pub(super) span: Range<usize>,
+}
+
+impl Token {
+    pub(super) fn number(&self) -> Option<u32> {
+        match self.value {
+            Value::Number(number) => Some(number),
+            Value::Word | Value::Empty => None,
+        }
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.value == Value::Number(BLANK.into())
+    }
+
+    pub(super) fn text<'a>(&self, line: &'a str) -> &'a str {
+        &line[self.span.clone()]
+    }
+
+    pub(super) fn tile(&self, line: &str) -> Result<Tile, ReadCause> {
+        let tile = self.number().and_then(|number| number.try_into().ok());
+        tile.ok_or_else(|| ReadCause::Stray(excerpt(self.text(line))))
+    }
+
+    /// Whether each character could be a tile of its own, as in `1234x6758`.
+    pub(super) fn is_spelled(&self, line: &str) -> bool {
+        let is_tile = |byte: u8| byte.is_ascii_digit() || is_blank_sign(byte);
+        (2..=10).contains(&self.span.len()) && self.text(line).bytes().all(is_tile)
+    }
+
+    /// A token for each character, the first after `gap`.
+    pub(super) fn spell(&self, line: &str, gap: Gap) -> impl Iterator<Item = Self> {
+        self.span.clone().map(move |at| Self {
+            value: value_of(&line[at..=at]),
+            gap: if at == self.span.start {
+                gap
+            } else {
+                Gap::Space
+            },
+            span: at..at + 1,
+        })
+    }
+}
+
+fn is_blank_sign(byte: u8) -> bool {
+    matches!(byte, b'x' | b'X' | b'_' | b'.')
+}
+
+fn value_of(word: &str) -> Value {
+    let digits = word.bytes().take_while(u8::is_ascii_digit).count();
+    let (whole, rest) = word.as_bytes().split_at(digits);
+    let push = |number: u32, digit: &u8| {
+        number
+            .saturating_mul(10)
+            .saturating_add((digit - b'0').into())
+    };
+    match rest {
+        [] => Value::Number(whole.iter().fold(0, push)),
+        // Data frames and arrays print 7 as `7.0` or `7.`.
+        [b'.', zeros @ ..] if digits > 0 && zeros.iter().all(|&digit| digit == b'0') => {
+            Value::Number(whole.iter().fold(0, push))
+        }
+        _ if word.bytes().all(is_blank_sign) => Value::Number(BLANK.into()),
+        _ => Value::Word,
+    }
+}
+
+fn gap_of(c: char) -> Option<Gap> {
+    match c {
+        '0'..='9' => None,
+        ' ' | '\u{feff}' | '\u{200b}' | '\u{1a}' => Some(Gap::Space),
+        ',' => Some(Gap::Comma),
+        '\t' | ';' | '|' | ':' => Some(Gap::Field),
+        '"' | '\'' | '“' | '”' | '[' | ']' | '(' | ')' | '{' | '}' => Some(Gap::Enclosure),
+        '/' => Some(Gap::Row),
+        _ => c.is_whitespace().then_some(Gap::Space),
+    }
+}
+
+/// What came last, spaces and quotes aside.
+#[derive(Clone, Copy, PartialEq)]
+enum After {
+    Opening,
+    Delimiter,
+    Word,
+    Closing,
+}
+
+struct Tokenizer {
+    tokens: Vec<Token>,
+    gap: Gap,
+    after: After,
+}
+
+impl Tokenizer {
+    fn push(&mut self, value: Value, span: Range<usize>) {
+        self.tokens.push(Token {
+            value,
+            gap: self.gap,
+            span,
+        });
+        (self.gap, self.after) = (Gap::Space, After::Word);
+    }
+
+    fn end_row(&mut self, at: usize) {
+        if self.after == After::Delimiter {
+            self.push(Value::Empty, at..at);
+        }
+    }
+
+    fn separator(&mut self, c: char, mut gap: Gap, at: usize) {
+        match c {
+            ',' | ';' | '\t' | '|' if self.after != After::Closing => {
+                if self.after != After::Word {
+                    self.push(Value::Empty, at..at);
+                }
+                self.after = After::Delimiter;
+            }
+            '/' => {
+                self.end_row(at);
+                self.after = After::Opening;
+            }
+            '[' | '(' | '{' | ']' | ')' | '}' => {
+                if self.after == After::Closing {
+                    gap = Gap::Row;
+                }
+                if matches!(c, '[' | '(' | '{') {
+                    self.after = After::Opening;
+                } else {
+                    self.end_row(at);
+                    self.after = After::Closing;
+                }
+            }
+            _ => {}
+        }
+        self.gap = self.gap.max(gap);
+    }
+}
+
+/// The tokens of a line, empty cells included, and the gap after the last.
+pub(super) fn tokenize(line: &str) -> (Vec<Token>, Gap) {
+    let tokens = Vec::with_capacity(line.len() / 2 + 1);
+    let mut state = Tokenizer {
+        tokens,
+        gap: Gap::Space,
+        after: After::Opening,
+    };
+    let mut start = 0;
+    for (at, c) in line.char_indices().chain([(line.len(), ' ')]) {
+        let Some(gap) = gap_of(c) else { continue };
+        if start < at {
+            state.push(value_of(&line[start..at]), start..at);
+        }
+        state.separator(c, gap, at);
+        start = at + c.len_utf8();
+    }
+    state.end_row(line.len());
+    (state.tokens, state.gap)
+}
+
+/// `fields` without their empty cells, but for the one at `blank`, which becomes the blank.
+pub(super) fn fill(fields: &[Token], blank: Option<usize>) -> Vec<Token> {
+    let mut gap = Gap::Space;
+    let keep = |(at, token): (usize, &Token)| {
+        gap = gap.max(token.gap);
+        let value = if Some(at) == blank {
+            Value::Number(BLANK.into())
+        } else {
+            token.value
+        };
+        let span = token.span.clone();
+        (value != Value::Empty).then(|| Token {
+            value,
+            gap: std::mem::replace(&mut gap, Gap::Space),
+            span,
+        })
+    };
+    fields.iter().enumerate().filter_map(keep).collect()
+}
+
+/// Whether the tokens are the numbers from 0 up, each once.
+pub(super) fn is_permutation(tokens: &[Token]) -> bool {
+    let mut seen: crate::board::PerCell<bool> = smallvec::smallvec![false; tokens.len()];
+    tokens.iter().all(|token| {
+        let seen = token
+            .number()
+            .and_then(|number| seen.get_mut(number as usize));
+        seen.is_some_and(|seen| !std::mem::replace(seen, true))
+    })
+}
