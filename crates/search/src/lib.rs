@@ -1,1 +1,49 @@
-//! Optimal search in little memory: IDA*, IDDFS and their cached and parallel variants.
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod best_first;
+mod budget;
+mod closures;
+mod cost;
+mod depth_first;
+mod driver;
+pub mod engine;
+mod error;
+mod filter;
+pub mod game;
+mod heuristic;
+mod limits;
+mod observer;
+mod outcome;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod platform;
+mod problem;
+mod schedule;
+mod search;
+mod stats;
+mod trace;
+
+pub use best_first::Workspace;
+pub use budget::{Budget, Meter};
+pub use closures::{FnProblem, Step, StepHeuristic};
+pub use cost::Cost;
+pub use depth_first::Backtracker;
+pub use driver::Driver;
+pub use error::Error;
+pub use filter::{Filter, Graph, Tree};
+pub use heuristic::{Blind, Estimate, FnHeuristic, Heuristic};
+pub use limits::{Cancel, Limits, Stop};
+pub use observer::{Fate, Node, Observer};
+pub use outcome::{Outcome, Solution, Status};
+pub use problem::Problem;
+pub use schedule::Schedule;
+#[cfg(feature = "rayon")]
+pub use search::ParallelSearch;
+pub use search::Search;
+pub use stats::{Counts, Progress, Stage, Stats};
+pub use trace::Trace;

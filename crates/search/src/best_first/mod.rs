@@ -1,0 +1,369 @@
+//! The searches that remember every state: one loop, and an open list for each.
+
+mod open;
+mod workspace;
+
+use alloc::vec::Vec;
+use core::hash::Hash;
+
+use self::open::Ticket;
+pub(crate) use self::open::{Cheapest, Fringe, Newest, OpenList, Queue};
+pub use self::workspace::Workspace;
+use self::workspace::{Id, NONE, Phase, Record};
+use crate::cost::{self, checked_estimate, checked_step};
+use crate::{
+    Budget, Cost, Counts, Driver, Error, Fate, Heuristic, Meter, Node, Observer, Outcome, Problem,
+    Progress, Solution, Stage, Stats, Status, Stop,
+};
+
+/// What a best-first search works on.
+pub(crate) struct BestFirst<'s, 'a, P: Problem, H, O> {
+    pub(crate) problem: &'s P,
+    pub(crate) heuristic: &'s H,
+    pub(crate) observer: &'s mut O,
+    pub(crate) workspace: &'s mut Workspace<P::State, P::Move, P::Cost>,
+    /// Supplies the ceiling and the progress callback.
+    pub(crate) driver: &'s mut Driver<'a, P::Move, P::Cost>,
+    pub(crate) budget: &'s Budget,
+    /// Counts each move as one, whatever the problem charges.
+    pub(crate) unit_costs: bool,
+}
+
+impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, O: Observer<P>> BestFirst<'_, '_, P, H, O> {
+    pub(crate) fn run(
+        self,
+        start: &P::State,
+        open: impl OpenList<P::Cost>,
+    ) -> Result<Outcome<P::Move, P::Cost>, Error> {
+        checked_estimate(self.driver.ceiling)?;
+        self.workspace.clear();
+        self.observer.pass(self.driver.ceiling);
+        let mut sweep = Sweep {
+            meter: self.budget.meter(),
+            bound: cost::min(
+                self.driver.ceiling.last_tie(),
+                P::Cost::INFINITY.just_below(),
+            ),
+            on: self,
+            open,
+            moves: Vec::new(),
+            beyond: Vec::new(),
+            best: None,
+            counts: Counts {
+                generated: 1,
+                ..Counts::default()
+            },
+            stats: Stats {
+                passes: 1,
+                ..Stats::default()
+            },
+        };
+        let stop = match sweep.search(start) {
+            Ok(()) | Err(Exit::Answered) => None,
+            Err(Exit::Stopped(stop)) => Some(stop),
+            Err(Exit::Error(error)) => return Err(error),
+        };
+        sweep.finish(stop)
+    }
+}
+
+/// Why the loop was left early.
+enum Exit {
+    Answered,
+    Stopped(Stop),
+    Error(Error),
+}
+
+impl From<Stop> for Exit {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+impl From<Error> for Exit {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// One run of a best-first search.
+struct Sweep<'s, 'a, P: Problem, H, O, L> {
+    on: BestFirst<'s, 'a, P, H, O>,
+    open: L,
+    meter: Meter<'s>,
+    /// States dearer than this are not opened: the ceiling, and then the solution to beat.
+    bound: P::Cost,
+    /// The states that were not.
+    beyond: Vec<Id>,
+    /// The moves of the state being expanded.
+    moves: Vec<P::Move>,
+    best: Option<Solution<P::Move, P::Cost>>,
+    /// The nodes of this pass, which are not yet in `stats`.
+    counts: Counts,
+    stats: Stats,
+}
+
+impl<P, H, O, L> Sweep<'_, '_, P, H, O, L>
+where
+    P: Problem<State: Eq + Hash>,
+    H: Heuristic<P>,
+    O: Observer<P>,
+    L: OpenList<P::Cost>,
+{
+    fn search(&mut self, start: &P::State) -> Result<(), Exit> {
+        self.on.budget.check()?;
+        self.reach(start, P::Cost::ZERO, NONE, None)?;
+        let mut bound = self.open.next_pass(Counts::default());
+        loop {
+            while let Some(id) = self.open.pop() {
+                self.visit(id)?;
+            }
+            let Some(next) = self.open.next_pass(self.counts) else {
+                return Ok(());
+            };
+            self.end_pass(bound.replace(next), Stage::Completed);
+            self.stats.passes += 1;
+            if self.open.lower_bound() > self.bound {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, id: Id) -> Result<(), Exit> {
+        let record = &mut self.on.workspace.records[id as usize];
+        if record.phase == Phase::Closed || record.g.plus(record.h) > self.bound {
+            return Ok(());
+        }
+        if self.on.problem.is_goal(&record.state) {
+            return self.solved(id);
+        }
+        self.counts.expanded += 1;
+        self.counts.reexpanded += u64::from(record.phase == Phase::Reopened);
+        record.phase = Phase::Closed;
+        self.show(id, Fate::Expanded);
+        self.expand(id)?;
+        if self.memory() > self.on.budget.max_memory() {
+            return Err(Stop::Memory.into());
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn expand(&mut self, id: Id) -> Result<(), Exit> {
+        let problem = self.on.problem;
+        let record = &self.on.workspace.records[id as usize];
+        let (mut state, g) = (record.state.clone(), record.g);
+        let mut moves = core::mem::take(&mut self.moves);
+        problem
+            .moves(&state, record.mv.as_ref())
+            .for_each(|mv| moves.push(mv));
+        self.counts.generated += moves.len() as u64;
+        self.meter.tick(moves.len() as u64)?;
+        for mv in &moves {
+            let step = if self.on.unit_costs {
+                P::Cost::ONE
+            } else {
+                checked_step(problem.cost(&state, mv))?
+            };
+            let undo = problem.make(&mut state, mv);
+            self.reach(&state, g.plus(step), id, Some(mv))?;
+            problem.unmake(&mut state, mv, undo);
+        }
+        moves.clear();
+        self.moves = moves;
+        Ok(())
+    }
+
+    /// Records a path of cost `g` to `state` and opens the state, unless a better path is known.
+    #[inline(always)]
+    fn reach(
+        &mut self,
+        state: &P::State,
+        g: P::Cost,
+        parent: Id,
+        mv: Option<&P::Move>,
+    ) -> Result<(), Exit> {
+        let BestFirst {
+            problem,
+            heuristic,
+            workspace,
+            budget,
+            ..
+        } = &mut self.on;
+        let (id, h) = match workspace.find(state, problem.index(state)) {
+            Ok(id) => {
+                let record = &mut workspace.records[id as usize];
+                if !L::prefers(g, record.g, record.phase) {
+                    self.counts.cache_hits += 1;
+                    return Ok(());
+                }
+                (record.g, record.parent, record.mv) = (g, parent, mv.cloned());
+                if record.phase == Phase::Closed {
+                    record.phase = Phase::Reopened;
+                }
+                (id, record.h)
+            }
+            Err(vacancy) => {
+                let h = checked_estimate(heuristic.evaluate(state).cost)?;
+                let record = Record {
+                    state: state.clone(),
+                    g,
+                    h,
+                    parent,
+                    mv: mv.cloned(),
+                    phase: Phase::Open,
+                };
+                (
+                    workspace.insert(
+                        vacancy,
+                        record,
+                        problem.heap_bytes(state),
+                        budget.max_memory(),
+                    )?,
+                    h,
+                )
+            }
+        };
+        let f = g.plus(h);
+        if f > self.bound {
+            self.beyond.push(id);
+        } else if L::FIRST_IS_BEST && problem.is_goal(state) {
+            self.solved(id)?;
+        } else {
+            self.open.push(Ticket { f, h, id });
+        }
+        Ok(())
+    }
+
+    /// Keeps the path to a goal, and goes on only if a cheaper one may remain.
+    #[cold]
+    fn solved(&mut self, id: Id) -> Result<(), Exit> {
+        self.show(id, Fate::Goal);
+        let cost = self.on.workspace.records[id as usize].g;
+        let optimal = L::FIRST_IS_BEST || cost <= self.open.lower_bound().last_tie();
+        self.best = Some(Solution {
+            moves: self.on.workspace.path(id),
+            cost,
+            optimal,
+        });
+        self.bound = cost.just_below();
+        if optimal || !L::PROVES {
+            Err(Exit::Answered)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn finish(mut self, stop: Option<Stop>) -> Result<Outcome<P::Move, P::Cost>, Error> {
+        let mut lower_bound = self.open.lower_bound();
+        let status = match (stop, &mut self.best) {
+            (Some(stop), _) => Status::Stopped(stop),
+            (None, Some(best)) => {
+                best.optimal |= L::PROVES;
+                lower_bound = if best.optimal { best.cost } else { lower_bound };
+                Status::Solved
+            }
+            (None, None) => match self.least_beyond()? {
+                Some(f) => {
+                    lower_bound = if L::PROVES { f } else { lower_bound };
+                    Status::Stopped(Stop::Ceiling)
+                }
+                None => {
+                    lower_bound = P::Cost::INFINITY;
+                    Status::Exhausted
+                }
+            },
+        };
+        let ran_out = matches!(status, Status::Exhausted | Status::Stopped(Stop::Ceiling));
+        self.end_pass(
+            None,
+            if ran_out {
+                Stage::Completed
+            } else {
+                Stage::Interrupted
+            },
+        );
+        self.stats.elapsed = self.on.budget.elapsed();
+        Ok(Outcome {
+            status,
+            solution: self.best,
+            lower_bound,
+            count: 0,
+            stats: self.stats,
+        })
+    }
+
+    /// The least cost plus estimate of the states, dead ends aside, that stayed beyond the bound.
+    fn least_beyond(&self) -> Result<Option<P::Cost>, Error> {
+        let records = self
+            .beyond
+            .iter()
+            .map(|&id| &self.on.workspace.records[id as usize]);
+        let cut_off =
+            records.filter(|record| record.phase != Phase::Closed && record.h < P::Cost::INFINITY);
+        let highest = P::Cost::INFINITY.just_below();
+        match cut_off
+            .map(|record| record.g.plus(record.h))
+            .reduce(cost::min)
+        {
+            Some(f) if f > highest && self.on.driver.ceiling >= highest => Err(Error::Overflow),
+            least => Ok(least.map(|f| cost::min(f, highest))),
+        }
+    }
+
+    fn end_pass(&mut self, bound: Option<P::Cost>, stage: Stage) {
+        let pass = core::mem::take(&mut self.counts);
+        self.stats.counts += pass;
+        if stage == Stage::Completed {
+            self.stats.completed += pass;
+        }
+        self.stats.peak_memory = self.stats.peak_memory.max(self.memory());
+        self.on.driver.announce(|| {
+            let best = self.best.as_ref().map(|best| best.cost);
+            let lower_bound = cost::min(self.open.lower_bound(), best.unwrap_or(P::Cost::INFINITY));
+            let stats = Stats {
+                elapsed: self.on.budget.elapsed(),
+                ..self.stats
+            };
+            Progress {
+                bound: bound.unwrap_or(lower_bound),
+                stage,
+                pass,
+                lower_bound,
+                best,
+                stats,
+            }
+        });
+    }
+
+    #[inline]
+    fn memory(&self) -> usize {
+        self.on.workspace.memory() + self.open.len() * size_of::<Ticket<P::Cost>>()
+    }
+
+    #[inline]
+    fn show(&mut self, id: Id, fate: Fate) {
+        if self.on.observer.is_watching() {
+            let Record {
+                state,
+                g,
+                h,
+                parent,
+                mv,
+                ..
+            } = &self.on.workspace.records[id as usize];
+            let (slot, parent) = (id as usize, (*parent != NONE).then_some(*parent as usize));
+            let node = Node {
+                state,
+                mv: mv.as_ref(),
+                cost: *g,
+                estimate: *h,
+                fate,
+                slot,
+                parent,
+            };
+            self.on.observer.node(&node);
+        }
+    }
+}

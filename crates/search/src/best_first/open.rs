@@ -1,0 +1,299 @@
+//! The open lists: all that tells A*, fringe search, BFS and DFS apart.
+
+use alloc::collections::{BinaryHeap, VecDeque};
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+
+use super::workspace::{Id, Phase};
+use crate::{Cost, Counts, cost};
+
+/// A state waiting to be expanded. A state that is reached again more cheaply gets a second
+/// ticket, and whichever comes up later is ignored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ticket<C> {
+    pub(super) f: C,
+    pub(super) h: C,
+    pub(super) id: Id,
+}
+
+/// The order in which to expand states.
+pub(crate) trait OpenList<C: Cost> {
+    /// Whether the search must prove that its solution is optimal.
+    const PROVES: bool = true;
+    /// Whether the first path to a state is always a cheapest, so a goal counts once it is seen.
+    const FIRST_IS_BEST: bool = false;
+
+    fn push(&mut self, ticket: Ticket<C>);
+
+    /// The next state of this pass.
+    fn pop(&mut self) -> Option<Id>;
+
+    /// Starts another pass, given the counts of the last; returns its bound, or `None` if no state
+    /// is left.
+    fn next_pass(&mut self, _last: Counts) -> Option<C> {
+        None
+    }
+
+    /// No solution through a state that is or was on the list costs less than this.
+    fn lower_bound(&self) -> C;
+
+    /// Whether a path of cost `g` replaces the known one, of cost `known`.
+    #[inline]
+    fn prefers(g: C, known: C, _phase: Phase) -> bool {
+        g.last_tie() < known
+    }
+
+    fn len(&self) -> usize;
+}
+
+/// A*: the least cost plus estimate first, and among equals the nearest to a goal.
+pub(crate) struct Cheapest<C> {
+    heap: BinaryHeap<Ticket<C>>,
+    /// States no dearer than `lower` would top the heap anyway, so they bypass it.
+    ready: Vec<Id>,
+    lower: C,
+}
+
+impl<C: Cost> Cheapest<C> {
+    pub(crate) fn new() -> Self {
+        Self {
+            heap: BinaryHeap::new(),
+            ready: Vec::new(),
+            lower: C::ZERO,
+        }
+    }
+}
+
+impl<C: Cost> OpenList<C> for Cheapest<C> {
+    #[inline]
+    fn push(&mut self, ticket: Ticket<C>) {
+        if ticket.f <= self.lower.last_tie() {
+            self.ready.push(ticket.id);
+        } else {
+            self.heap.push(ticket);
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Id> {
+        self.ready.pop().or_else(|| {
+            let ticket = self.heap.pop()?;
+            self.lower = ticket.f;
+            Some(ticket.id)
+        })
+    }
+
+    #[inline]
+    fn lower_bound(&self) -> C {
+        self.lower
+    }
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.heap.len() + self.ready.len()
+    }
+}
+
+/// The better ticket is the greater, as a max-heap wants. Costs are checked, so none is NaN.
+impl<C: Cost> Ord for Ticket<C> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.f, other.h)
+            .partial_cmp(&(self.f, self.h))
+            .unwrap_or(Ordering::Equal)
+    }
+}
+
+impl<C: Cost> PartialOrd for Ticket<C> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+
+    /// The comparison that the heap makes, written so that it needs no branch.
+    #[inline]
+    fn le(&self, other: &Self) -> bool {
+        (self.f > other.f) | ((self.f == other.f) & (self.h >= other.h))
+    }
+}
+
+impl<C: Cost> PartialEq for Ticket<C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<C: Cost> Eq for Ticket<C> {}
+
+/// Fringe search (Björnsson, Enzenberger, Holte and Schaeffer 2005): passes under a rising bound,
+/// as in IDA*, but each takes up the states that the last one cut off.
+///
+/// Every pass reads the whole fringe. When costs are so varied that a pass would take only a few
+/// states from it, the bound is set a margin above the least.
+pub(crate) struct Fringe<C> {
+    now: VecDeque<Id>,
+    later: Vec<Ticket<C>>,
+    /// The least `f` in `later`.
+    least: C,
+    lower: C,
+    bound: C,
+    margin: f64,
+}
+
+impl<C: Cost> Fringe<C> {
+    pub(crate) fn new() -> Self {
+        Self {
+            now: VecDeque::new(),
+            later: Vec::new(),
+            least: C::INFINITY,
+            lower: C::ZERO,
+            bound: C::ZERO,
+            margin: 0.0,
+        }
+    }
+
+    /// Widens the margin if the last pass did little for the length of the fringe, and narrows it
+    /// if that pass expanded many states twice.
+    fn adjust_margin(&mut self, last: Counts) {
+        if last.reexpanded * 8 > last.expanded {
+            self.margin /= 2.0;
+        } else if last.expanded * 4 < self.later.len() as u64 {
+            self.margin = (self.margin * 2.0).max(self.least.to_f64() - self.bound.to_f64());
+        }
+    }
+}
+
+impl<C: Cost> OpenList<C> for Fringe<C> {
+    #[inline]
+    fn push(&mut self, ticket: Ticket<C>) {
+        if ticket.f > self.bound {
+            self.least = cost::min(self.least, ticket.f);
+            self.later.push(ticket);
+        } else if ticket.f <= self.lower.last_tie() {
+            self.now.push_front(ticket.id);
+        } else {
+            // Within the margin, going depth-first would find the worst paths first.
+            self.now.push_back(ticket.id);
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Id> {
+        self.now.pop_front()
+    }
+
+    fn next_pass(&mut self, last: Counts) -> Option<C> {
+        if self.later.is_empty() {
+            return None;
+        }
+        self.adjust_margin(last);
+        self.lower = core::mem::replace(&mut self.least, C::INFINITY);
+        self.bound = self.lower.last_tie().plus(C::from_f64(self.margin));
+        let (now, least, lower, bound) = (
+            &mut self.now,
+            &mut self.least,
+            self.lower.last_tie(),
+            self.bound,
+        );
+        self.later.retain(|ticket| {
+            if ticket.f > bound {
+                *least = cost::min(*least, ticket.f);
+            } else if ticket.f <= lower {
+                now.push_front(ticket.id);
+            } else {
+                now.push_back(ticket.id);
+            }
+            ticket.f > bound
+        });
+        Some(bound)
+    }
+
+    #[inline]
+    fn lower_bound(&self) -> C {
+        self.lower
+    }
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.now.len() + self.later.len()
+    }
+}
+
+/// BFS: first in, first out.
+pub(crate) struct Queue<C> {
+    tickets: VecDeque<Ticket<C>>,
+    depth: C,
+}
+
+impl<C: Cost> Queue<C> {
+    pub(crate) fn new() -> Self {
+        Self {
+            tickets: VecDeque::new(),
+            depth: C::ZERO,
+        }
+    }
+}
+
+impl<C: Cost> OpenList<C> for Queue<C> {
+    const FIRST_IS_BEST: bool = true;
+
+    #[inline]
+    fn push(&mut self, ticket: Ticket<C>) {
+        self.tickets.push_back(ticket);
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Id> {
+        let ticket = self.tickets.pop_front()?;
+        self.depth = ticket.f;
+        Some(ticket.id)
+    }
+
+    #[inline]
+    fn lower_bound(&self) -> C {
+        self.depth
+    }
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.tickets.len()
+    }
+}
+
+/// DFS: the children of the last state expanded, in the order of its moves.
+#[derive(Default)]
+pub(crate) struct Newest {
+    ids: Vec<Id>,
+    /// The ids from here on were pushed since the last pop.
+    fresh: usize,
+}
+
+impl<C: Cost> OpenList<C> for Newest {
+    const PROVES: bool = false;
+
+    #[inline]
+    fn push(&mut self, ticket: Ticket<C>) {
+        self.ids.push(ticket.id);
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Id> {
+        self.ids[self.fresh..].reverse();
+        let id = self.ids.pop();
+        self.fresh = self.ids.len();
+        id
+    }
+
+    fn lower_bound(&self) -> C {
+        C::ZERO
+    }
+
+    /// The newest path to a state wins, until the state is expanded.
+    #[inline]
+    fn prefers(_: C, _: C, phase: Phase) -> bool {
+        phase == Phase::Open
+    }
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.ids.len()
+    }
+}

@@ -1,0 +1,113 @@
+//! A [`Problem`] made of closures.
+
+use core::marker::PhantomData;
+
+use crate::{Cost, Estimate, Heuristic, Problem};
+
+/// The move of a problem made of closures: one of a state's successors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step<S, C, L = ()> {
+    /// The caller's name for the move; see [`Search::labelled`](crate::Search::labelled).
+    pub label: L,
+    /// The state that it leads to.
+    pub state: S,
+    /// What it costs.
+    pub cost: C,
+}
+
+impl<S, C> From<(S, C)> for Step<S, C> {
+    #[inline]
+    fn from((state, cost): (S, C)) -> Self {
+        Self {
+            label: (),
+            state,
+            cost,
+        }
+    }
+}
+
+impl<S, C, L> From<(L, S, C)> for Step<S, C, L> {
+    #[inline]
+    fn from((label, state, cost): (L, S, C)) -> Self {
+        Self { label, state, cost }
+    }
+}
+
+/// The problem that [`Search::new`](crate::Search::new) makes of its closures.
+pub struct FnProblem<S, C, L, N, G> {
+    successors: N,
+    is_goal: G,
+    steps: PhantomData<Step<S, C, L>>,
+}
+
+impl<S, C, L, N, G> FnProblem<S, C, L, N, G> {
+    pub(crate) fn new(successors: N, is_goal: G) -> Self {
+        Self {
+            successors,
+            is_goal,
+            steps: PhantomData,
+        }
+    }
+}
+
+impl<S, C, L, N, I, G> Problem for FnProblem<S, C, L, N, G>
+where
+    S: Clone,
+    C: Cost,
+    L: Clone,
+    N: Fn(&S) -> I,
+    I: IntoIterator<Item: Into<Step<S, C, L>>>,
+    G: Fn(&S) -> bool,
+{
+    type State = S;
+    type Move = Step<S, C, L>;
+    type Cost = C;
+    type Undo = S;
+
+    #[inline]
+    fn moves(&self, state: &S, _: Option<&Self::Move>) -> impl Iterator<Item = Self::Move> {
+        (self.successors)(state).into_iter().map(Into::into)
+    }
+
+    #[inline]
+    fn make(&self, state: &mut S, step: &Self::Move) -> S {
+        core::mem::replace(state, step.state.clone())
+    }
+
+    #[inline]
+    fn unmake(&self, state: &mut S, _: &Self::Move, before: S) {
+        *state = before;
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &S) -> bool {
+        (self.is_goal)(state)
+    }
+
+    #[inline]
+    fn cost(&self, _: &S, step: &Self::Move) -> C {
+        step.cost
+    }
+}
+
+/// The heuristic that [`Search::new`](crate::Search::new) makes of its closure. A [`Step`] holds
+/// the child, so the child can be judged before the step is taken.
+pub struct StepHeuristic<F>(pub(crate) F);
+
+impl<P, S, C, L, F> Heuristic<P> for StepHeuristic<F>
+where
+    P: Problem<State = S, Cost = C, Move = Step<S, C, L>>,
+    F: Fn(&S) -> C,
+{
+    type Memo = ();
+
+    #[inline]
+    fn evaluate(&self, state: &S) -> Estimate<C> {
+        Estimate::new(self.0(state))
+    }
+
+    #[inline]
+    fn update(&self, _: &Estimate<C>, _: &S, step: &Step<S, C, L>) -> Option<Estimate<C>> {
+        Some(Estimate::new(self.0(&step.state)))
+    }
+}

@@ -1,0 +1,154 @@
+//! The depth-first loop as an [`Engine`].
+
+mod backtracker;
+mod descent;
+
+use alloc::vec::Vec;
+
+pub use self::backtracker::Backtracker;
+use self::descent::{Descent, Stack, Values};
+use crate::cost::{checked_estimate, checked_step};
+use crate::engine::{End, Engine, Listener, Pass, Report, Split};
+use crate::{Cost, Error, Filter, Heuristic, Observer, Problem, Tree};
+
+/// Searches a [`Problem`] depth-first within a bound: the engine behind IDA*, IDDFS and DLS.
+///
+/// [`Search`](crate::Search) sets one up for you. It is public so that it can be run by a
+/// [`Driver`](crate::Driver) or wrapped in another engine.
+pub struct DepthFirst<'a, P: Problem, H: Heuristic<P>, F = Tree, O = ()> {
+    problem: &'a P,
+    heuristic: &'a H,
+    start: P::State,
+    filter: F,
+    observer: O,
+    unit_costs: bool,
+    stack: Stack<P::Move, P::Undo, P::Cost, H::Memo>,
+}
+
+impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> DepthFirst<'a, P, H, F, O> {
+    /// An engine for `problem` from `start`. Pass [`Tree`] and `()` for no filter and no observer.
+    pub fn new(problem: &'a P, heuristic: &'a H, start: P::State, filter: F, observer: O) -> Self {
+        Self {
+            problem,
+            heuristic,
+            start,
+            filter,
+            observer,
+            unit_costs: false,
+            stack: Stack::new(),
+        }
+    }
+
+    /// Whether to count each move as one, whatever the problem charges.
+    pub(crate) fn unit_costs(self, unit_costs: bool) -> Self {
+        Self { unit_costs, ..self }
+    }
+
+    /// Plays `prefix` from the start, putting each state on the filter's path.
+    fn replay(
+        &mut self,
+        prefix: &[P::Move],
+    ) -> Result<(P::State, Values<P::Cost, H::Memo>), Error> {
+        let mut state = self.start.clone();
+        let mut values = Values {
+            g: P::Cost::ZERO,
+            h: self.heuristic.evaluate(&state),
+        };
+        values.h.cost = checked_estimate(values.h.cost)?;
+        self.filter.force(self.problem, &state);
+        for mv in prefix {
+            let step = if self.unit_costs {
+                P::Cost::ONE
+            } else {
+                self.problem.cost(&state, mv)
+            };
+            values.g = values.g.plus(checked_step(step)?);
+            let update = self.heuristic.update(&values.h, &state, mv);
+            self.problem.make(&mut state, mv);
+            values.h = update.unwrap_or_else(|| self.heuristic.evaluate(&state));
+            values.h.cost = checked_estimate(values.h.cost)?;
+            self.filter.force(self.problem, &state);
+        }
+        self.stack.prefix.clear();
+        self.stack.prefix.extend_from_slice(prefix);
+        Ok((state, values))
+    }
+
+    /// Searches below one prefix, under `pass.bound`, which a solution may lower.
+    fn descend(
+        &mut self,
+        pass: &mut Pass<'_, P::Cost>,
+        prefix: &[P::Move],
+        frontier: Option<&mut Vec<P::Move>>,
+        listener: &mut dyn Listener<P::Move, P::Cost>,
+    ) -> Result<Report<P::Cost>, Error> {
+        self.filter.begin(pass);
+        let (mut state, root) = self.replay(prefix)?;
+        let mut descent = Descent {
+            problem: self.problem,
+            heuristic: self.heuristic,
+            filter: &mut self.filter,
+            observer: &mut self.observer,
+            stack: &mut self.stack,
+            meter: &mut pass.budget.meter(),
+            on_goal: &mut |_, moves, cost| listener.solution(moves, cost),
+            unit_costs: self.unit_costs,
+            bound: pass.bound,
+            report: Report::default(),
+        };
+        descent.run(&mut state, root, frontier)?;
+        pass.bound = descent.bound;
+        Ok(descent.report)
+    }
+}
+
+impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Engine
+    for DepthFirst<'_, P, H, F, O>
+{
+    type Move = P::Move;
+    type Cost = P::Cost;
+
+    fn first_bound(&mut self) -> Result<P::Cost, Error> {
+        self.filter = self.filter.fresh(usize::MAX, 1);
+        checked_estimate(self.heuristic.evaluate(&self.start).cost)
+    }
+
+    fn pass(
+        &mut self,
+        pass: &Pass<'_, P::Cost>,
+        prefixes: &[Vec<P::Move>],
+        listener: &mut dyn Listener<P::Move, P::Cost>,
+    ) -> Result<Report<P::Cost>, Error> {
+        self.observer.pass(pass.bound);
+        let (mut pass, mut report) = (*pass, Report::default());
+        for prefix in prefixes {
+            report.merge(self.descend(&mut pass, prefix, None, listener)?);
+            if report.end != End::Completed {
+                break;
+            }
+        }
+        Ok(report)
+    }
+
+    fn peak_memory(&self) -> usize {
+        self.stack.memory(self.problem.heap_bytes(&self.start)) + self.filter.memory()
+    }
+}
+
+impl<P: Problem, H: Heuristic<P>, F: Filter<P>> Split for DepthFirst<'_, P, H, F> {
+    fn fork(&self) -> Self {
+        let filter = self.filter.fresh(usize::MAX, 1);
+        Self::new(self.problem, self.heuristic, self.start.clone(), filter, ())
+            .unit_costs(self.unit_costs)
+    }
+
+    fn branch(
+        &mut self,
+        pass: &Pass<'_, P::Cost>,
+        prefix: &[P::Move],
+        children: &mut Vec<P::Move>,
+        listener: &mut dyn Listener<P::Move, P::Cost>,
+    ) -> Result<Report<P::Cost>, Error> {
+        self.descend(&mut { *pass }, prefix, Some(children), listener)
+    }
+}

@@ -1,0 +1,231 @@
+//! The interface between the [`Driver`](crate::Driver) and whatever runs a pass.
+//!
+//! Only authors of engines need this module. An engine is called once for each pass or unit of a
+//! pass, never once a node, so it may sit behind `dyn`.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+pub use crate::depth_first::DepthFirst;
+#[cfg(feature = "rayon")]
+pub use crate::parallel::{Dealer, InOrder, Parallel};
+use crate::{Budget, Cost, Counts, Error, Stop, cost};
+
+/// Something that can search everything within a cost bound.
+pub trait Engine {
+    /// The steps of a solution.
+    type Move: Clone;
+    /// The type of costs and bounds.
+    type Cost: Cost;
+
+    /// Begins a search: forgets any earlier one, and returns a lower bound on the cost of a
+    /// solution, such as the estimate of the start.
+    ///
+    /// # Errors
+    /// If the estimate is not a number.
+    fn first_bound(&mut self) -> Result<Self::Cost, Error>;
+
+    /// Searches the subtree at the end of each prefix; the empty prefix stands for the whole tree.
+    ///
+    /// The node that a prefix ends in is tested for the goal and expanded, but not counted as
+    /// generated. Generated nodes are ticked off on a meter of `pass.budget`.
+    ///
+    /// # Errors
+    /// If a cost is negative or not a number.
+    fn pass(
+        &mut self,
+        pass: &Pass<'_, Self::Cost>,
+        prefixes: &[Vec<Self::Move>],
+        listener: &mut dyn Listener<Self::Move, Self::Cost>,
+    ) -> Result<Report<Self::Cost>, Error>;
+
+    /// The most bytes that the engine's stacks and tables have held.
+    fn peak_memory(&self) -> usize {
+        0
+    }
+}
+
+/// An engine whose passes can be cut into units, for threads to share.
+pub trait Split: Engine + Sized {
+    /// An engine for the same search, with working storage of its own.
+    #[must_use]
+    fn fork(&self) -> Self;
+
+    /// One level of [`Engine::pass`]: tells the listener if `prefix` ends in a goal, and otherwise
+    /// appends to `children` the moves from there that fit the bound.
+    ///
+    /// # Errors
+    /// If a cost is negative or not a number.
+    fn branch(
+        &mut self,
+        pass: &Pass<'_, Self::Cost>,
+        prefix: &[Self::Move],
+        children: &mut Vec<Self::Move>,
+        listener: &mut dyn Listener<Self::Move, Self::Cost>,
+    ) -> Result<Report<Self::Cost>, Error>;
+
+    /// Cuts a pass into about `units` prefixes, to be searched in the order given. The report on
+    /// the tree above them and the reports on them add up to that of the uncut pass.
+    ///
+    /// The default [`branch`](Self::branch)es level by level and keeps depth-first order.
+    ///
+    /// # Errors
+    /// If a cost is negative or not a number.
+    fn split(
+        &mut self,
+        pass: &Pass<'_, Self::Cost>,
+        units: usize,
+        listener: &mut dyn Listener<Self::Move, Self::Cost>,
+    ) -> Result<Frontier<Self::Move, Self::Cost>, Error> {
+        /// Each prefix is replayed from the start, so a corridor must not be followed for ever.
+        const MAX_LEVELS: usize = 64;
+
+        let mut report = Report::default();
+        let mut prefixes = vec![Vec::new()];
+        let mut children = Vec::new();
+        for _ in 0..MAX_LEVELS {
+            if prefixes.len() >= units {
+                break;
+            }
+            for prefix in core::mem::take(&mut prefixes) {
+                report.merge(self.branch(pass, &prefix, &mut children, listener)?);
+                if report.end != End::Completed {
+                    return Ok(Frontier {
+                        prefixes: Vec::new(),
+                        report,
+                    });
+                }
+                prefixes.extend(children.drain(..).map(|mv| [&prefix[..], &[mv]].concat()));
+            }
+        }
+        Ok(Frontier { prefixes, report })
+    }
+}
+
+/// A pass cut into units.
+#[derive(Clone, Debug)]
+pub struct Frontier<M, C> {
+    /// The moves that lead to each unit.
+    pub prefixes: Vec<Vec<M>>,
+    /// The work above the units.
+    pub report: Report<C>,
+}
+
+/// The terms of one pass.
+#[derive(Clone, Copy, Debug)]
+pub struct Pass<'a, C> {
+    /// The same for all units of a pass, and greater for each later pass of a search.
+    pub number: u64,
+    /// Nodes whose cost plus estimate exceeds this are cut off.
+    pub bound: C,
+    /// Which solutions are wanted.
+    pub seek: Seek<C>,
+    /// The limits.
+    pub budget: &'a Budget,
+}
+
+impl<C: Cost> Pass<'_, C> {
+    /// What follows a solution of this cost: the end of the pass, or the bound to go on under.
+    pub fn after(&self, cost: C) -> ControlFlow<(), C> {
+        match self.seek {
+            Seek::Best { enough } if cost <= enough.last_tie() => ControlFlow::Break(()),
+            Seek::Best { .. } => ControlFlow::Continue(cost.just_below()),
+            Seek::All | Seek::Count => ControlFlow::Continue(self.bound),
+        }
+    }
+}
+
+/// Which solutions a pass is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seek<C> {
+    /// The cheapest, by branch and bound.
+    Best {
+        /// A solution at this cost or less ends the pass. When the bound is the proved lower
+        /// bound, so is this, and the first solution is the last.
+        enough: C,
+    },
+    /// Every solution within the bound.
+    All,
+    /// The number of solutions within the bound.
+    Count,
+}
+
+impl<C> Seek<C> {
+    /// Whether every path counts, so that one may not be pruned for another of equal cost.
+    pub fn keeps_ties(&self) -> bool {
+        !matches!(self, Self::Best { .. })
+    }
+}
+
+/// Hears what a pass finds. It is always called on the thread that began the pass.
+pub trait Listener<M, C> {
+    /// Takes a solution, as moves from the start. Answers with the bound to go on under, or with
+    /// `Break` to end the pass as [`End::Answered`].
+    fn solution(&mut self, moves: &[M], cost: C) -> ControlFlow<(), C>;
+
+    /// Under [`Seek::Count`], takes a number of further solutions whose moves were not kept.
+    fn tally(&mut self, _solutions: u64) {}
+
+    /// Hears that `done` of the `total` units of the pass are finished, and the counts so far.
+    fn advanced(&mut self, _done: usize, _total: usize, _counts: Counts) {}
+}
+
+/// What a pass, or a part of one, did. The default is the report on no work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Report<C> {
+    /// Its nodes.
+    pub counts: Counts,
+    /// The least cost plus estimate that exceeded the bound: `None` if nothing was cut off, and
+    /// [`Cost::INFINITY`] if that sum overflowed.
+    pub next_bound: Option<C>,
+    /// Why it ended.
+    pub end: End,
+}
+
+impl<C> Default for Report<C> {
+    fn default() -> Self {
+        Self {
+            counts: Counts::default(),
+            next_bound: None,
+            end: End::Completed,
+        }
+    }
+}
+
+impl<C: Cost> Report<C> {
+    /// Notes a node that was cut off with this cost plus estimate.
+    #[inline]
+    pub fn exceeded(&mut self, f: C) {
+        self.next_bound = Some(self.next_bound.map_or(f, |least| cost::min(least, f)));
+    }
+
+    /// Adds the report on another part of the same pass. An answer outranks a limit, and the
+    /// first limit outranks later ones.
+    pub fn merge(&mut self, other: Self) {
+        self.counts += other.counts;
+        if let Some(f) = other.next_bound {
+            self.exceeded(f);
+        }
+        if self.end == End::Completed || other.end == End::Answered {
+            self.end = other.end;
+        }
+    }
+}
+
+/// Why a pass ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// It looked at everything within the bound.
+    Completed,
+    /// The listener wanted no more solutions.
+    Answered,
+    /// It reached a limit.
+    Stopped(Stop),
+}
+
+impl From<Stop> for End {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}

@@ -1,0 +1,116 @@
+//! What a search may spend, and why it stopped.
+
+use alloc::sync::Arc;
+use core::fmt;
+use core::sync::atomic::{AtomicBool, Ordering};
+#[cfg(feature = "std")]
+use core::time::Duration;
+
+/// What one search may spend. The default sets no limit.
+///
+/// Limits are honoured inside a pass, within a few milliseconds.
+///
+/// ```
+/// use deepen_search::{Cancel, Limits};
+///
+/// let cancel = Cancel::new();
+/// let limits = Limits::new().max_nodes(1_000_000).cancel(cancel.clone());
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// How long the search may run.
+    #[cfg(feature = "std")]
+    pub timeout: Option<Duration>,
+    /// How many nodes it may generate.
+    pub max_nodes: Option<u64>,
+    /// How many bytes its stacks, lists and tables may take.
+    pub max_memory: Option<usize>,
+    /// A handle that stops it.
+    pub cancel: Option<Cancel>,
+}
+
+impl Limits {
+    /// No limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops the search after this long.
+    #[cfg(feature = "std")]
+    #[must_use]
+    pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
+        self.timeout = timeout.into();
+        self
+    }
+
+    /// Stops the search when it has generated this many nodes.
+    #[must_use]
+    pub fn max_nodes(mut self, nodes: impl Into<Option<u64>>) -> Self {
+        self.max_nodes = nodes.into();
+        self
+    }
+
+    /// Stops the search when it needs more than this many bytes. A cache shrinks to fit instead.
+    #[must_use]
+    pub fn max_memory(mut self, bytes: impl Into<Option<usize>>) -> Self {
+        self.max_memory = bytes.into();
+        self
+    }
+
+    /// Stops the search when this handle, or a clone of it, is cancelled.
+    #[must_use]
+    pub fn cancel(mut self, cancel: impl Into<Option<Cancel>>) -> Self {
+        self.cancel = cancel.into();
+        self
+    }
+}
+
+/// Stops searches from another thread, a signal handler or a callback. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A handle that has not been cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every search that holds this handle, now or later.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    #[inline]
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The limit that stopped a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stop {
+    /// The time ran out.
+    Timeout,
+    /// The node limit was reached.
+    Nodes,
+    /// The memory limit was reached.
+    Memory,
+    /// The search was cancelled, by its handle or by a callback.
+    Cancelled,
+    /// Paths were cut off at the cost ceiling or the depth limit; a solution may lie beyond.
+    Ceiling,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Timeout => "the time ran out",
+            Self::Nodes => "the node limit was reached",
+            Self::Memory => "the memory limit was reached",
+            Self::Cancelled => "the search was cancelled",
+            Self::Ceiling => "the cost or depth limit was reached",
+        })
+    }
+}

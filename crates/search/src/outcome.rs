@@ -1,0 +1,61 @@
+//! How a search ended.
+
+use alloc::vec::Vec;
+use core::iter;
+
+use crate::{Problem, Stats, Stop};
+
+/// The result of a search with moves `M` and costs `C`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome<M, C> {
+    /// How the search ended.
+    pub status: Status,
+    /// The best solution found. A stopped search may have one too.
+    pub solution: Option<Solution<M, C>>,
+    /// Proved: no solution costs less. [`Cost::INFINITY`](crate::Cost::INFINITY) if there is none.
+    pub lower_bound: C,
+    /// How many solutions were listed or counted, if that was asked for; otherwise zero. It is the
+    /// full number only when the status is not [`Status::Stopped`].
+    pub count: u64,
+    /// The work done.
+    pub stats: Stats,
+}
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It found what it was asked for.
+    Solved,
+    /// It proved that there is no solution.
+    Exhausted,
+    /// It reached a limit first.
+    Stopped(Stop),
+}
+
+/// A path from the start to a goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution<M, C> {
+    /// The moves, in order.
+    pub moves: Vec<M>,
+    /// The sum of their costs.
+    pub cost: C,
+    /// Whether it is proved that no solution is better: cheaper or, for the engines that count
+    /// moves (IDDFS, BFS, DLS and DFS), shorter.
+    pub optimal: bool,
+}
+
+impl<M, C> Solution<M, C> {
+    /// The states along the path, from `start` to the goal.
+    pub fn states<P>(&self, problem: &P, start: P::State) -> impl Iterator<Item = P::State>
+    where
+        P: Problem<Move = M>,
+    {
+        let mut moves = self.moves.iter();
+        iter::successors(Some(start), move |state| {
+            let mv = moves.next()?;
+            let mut next = state.clone();
+            problem.make(&mut next, mv);
+            Some(next)
+        })
+    }
+}

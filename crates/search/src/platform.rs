@@ -1,0 +1,71 @@
+//! The two things that need `std`, with stand-ins for targets that lack it.
+
+pub(crate) use imp::{Stopwatch, Tally};
+
+#[cfg(feature = "std")]
+mod imp {
+    use core::sync::atomic::{AtomicU64, Ordering};
+    use core::time::Duration;
+    use std::time::Instant;
+
+    #[derive(Clone, Copy, Debug)]
+    pub(crate) struct Stopwatch(Instant);
+
+    impl Stopwatch {
+        pub(crate) fn start() -> Self {
+            Self(Instant::now())
+        }
+
+        pub(crate) fn elapsed(self) -> Duration {
+            self.0.elapsed()
+        }
+    }
+
+    /// A count that threads share.
+    #[derive(Debug, Default)]
+    pub(crate) struct Tally(AtomicU64);
+
+    impl Tally {
+        pub(crate) fn add(&self, amount: u64) {
+            self.0.fetch_add(amount, Ordering::Relaxed);
+        }
+
+        pub(crate) fn get(&self) -> u64 {
+            self.0.load(Ordering::Relaxed)
+        }
+    }
+}
+
+#[cfg(not(feature = "std"))]
+mod imp {
+    use core::cell::Cell;
+    use core::time::Duration;
+
+    /// There is no clock, so no time passes.
+    #[derive(Clone, Copy, Debug)]
+    pub(crate) struct Stopwatch;
+
+    impl Stopwatch {
+        pub(crate) fn start() -> Self {
+            Self
+        }
+
+        pub(crate) fn elapsed(self) -> Duration {
+            Duration::ZERO
+        }
+    }
+
+    /// There are no threads, and small processors have no 64-bit atomics.
+    #[derive(Debug, Default)]
+    pub(crate) struct Tally(Cell<u64>);
+
+    impl Tally {
+        pub(crate) fn add(&self, amount: u64) {
+            self.0.set(self.0.get() + amount);
+        }
+
+        pub(crate) fn get(&self) -> u64 {
+            self.0.get()
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The space to search.
+
+use crate::Cost;
+
+/// A state space: which moves a state has, what they do and cost, and where to stop.
+///
+/// The depth-first engines keep one state and change it in place, so a state may be large. The
+/// start is not part of the problem; it is given to the [`Search`](crate::Search).
+pub trait Problem {
+    /// A position in the space.
+    type State: Clone;
+    /// A step from one state to another. Solutions are lists of these.
+    type Move: Clone;
+    /// What moves cost: an integer, `f32` or `f64`.
+    type Cost: Cost;
+    /// Whatever [`unmake`](Self::unmake) needs beside the move; often `()`.
+    type Undo;
+
+    /// The moves from `state`, in the order in which to try them.
+    ///
+    /// `last` is the move that led here, so that its reverse can be left out. Leaving out other
+    /// moves on account of `last` is sound only in a [`Search::tree`](crate::Search::tree), and
+    /// only with the depth-first engines.
+    fn moves(
+        &self,
+        state: &Self::State,
+        last: Option<&Self::Move>,
+    ) -> impl Iterator<Item = Self::Move>;
+
+    /// Plays `mv` on `state`.
+    fn make(&self, state: &mut Self::State, mv: &Self::Move) -> Self::Undo;
+
+    /// Takes back `mv`, the last move made on `state`.
+    fn unmake(&self, state: &mut Self::State, mv: &Self::Move, undo: Self::Undo);
+
+    /// Whether `state` is a goal. A solution ends at the first goal on its way.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// What `mv` costs from `state`, before it is made: one, unless overridden.
+    #[inline]
+    fn cost(&self, _state: &Self::State, _mv: &Self::Move) -> Self::Cost {
+        Self::Cost::ONE
+    }
+
+    /// The number of `state`, if the states are numbered densely from zero, as the cells of a grid
+    /// or the nodes of a graph are. A*, fringe search and BFS then use an array in place of a hash
+    /// table. Either every state has a number of its own, or none has.
+    #[inline]
+    fn index(&self, _state: &Self::State) -> Option<usize> {
+        None
+    }
+
+    /// The bytes that a clone of `state` owns on the heap, so that memory limits can count them.
+    #[inline]
+    fn heap_bytes(&self, _state: &Self::State) -> usize {
+        0
+    }
+}

@@ -1,0 +1,237 @@
+//! The algorithms, each a few lines over one of the two loops.
+
+use core::hash::Hash;
+
+use super::{Search, Setup};
+use crate::best_first::{BestFirst, Cheapest, Fringe, Newest, OpenList, Queue};
+use crate::cost::{self, checked_step};
+use crate::engine::{DepthFirst, Engine};
+use crate::{
+    Blind, Budget, Cost, Driver, Error, Filter, Graph, Heuristic, Observer, Outcome, Problem,
+    Status, Workspace,
+};
+
+pub(super) type Answer<P> = Result<Outcome<<P as Problem>::Move, <P as Problem>::Cost>, Error>;
+
+/// What an algorithm minimises.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Measure {
+    Cost,
+    Moves,
+}
+
+impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Search<'_, P, H, F, O> {
+    /// IDA*: a cheapest solution, in memory that grows only with its length (and the cache).
+    ///
+    /// # Errors
+    /// If a cost is negative or NaN, or overflows. The same holds for every algorithm.
+    pub fn ida(&mut self) -> Answer<P> {
+        let filter = self.setup.filter_like(&self.filter, 1);
+        let Setup {
+            problem,
+            start,
+            driver,
+            ..
+        } = &mut self.setup;
+        driver.run(&mut DepthFirst::new(
+            &**problem,
+            &self.heuristic,
+            start.clone(),
+            filter,
+            &mut self.observer,
+        ))
+    }
+
+    /// Iterative-deepening depth-first search: a solution of the fewest moves.
+    ///
+    /// It ignores the heuristic, and its bounds count moves. Only the solution's
+    /// [`cost`](crate::Solution::cost) is in the problem's own costs.
+    ///
+    /// # Errors
+    /// As for [`ida`](Self::ida).
+    pub fn iddfs(&mut self) -> Answer<P> {
+        self.counting_moves(None)
+    }
+
+    /// Depth-limited search: the first solution of at most `max_depth` moves, shortest or not.
+    /// With [`all`](Self::all) or [`count`](Self::count), every such solution.
+    ///
+    /// Without one, the status is [`Stop::Ceiling`](crate::Stop::Ceiling) if some path was cut
+    /// off at the limit, and [`Status::Exhausted`] if none was.
+    ///
+    /// # Errors
+    /// As for [`ida`](Self::ida).
+    pub fn dls(&mut self, max_depth: usize) -> Answer<P> {
+        self.counting_moves(Some(max_depth))
+    }
+
+    fn counting_moves(&mut self, max_depth: Option<usize>) -> Answer<P> {
+        let filter = self.setup.filter_like(&self.filter, 1);
+        let Setup {
+            problem,
+            start,
+            driver,
+            ..
+        } = &mut self.setup;
+        let engine = DepthFirst::new(
+            &**problem,
+            &Blind,
+            start.clone(),
+            filter,
+            &mut self.observer,
+        );
+        let outcome = run_by_depth(driver, &mut engine.unit_costs(true), max_depth)?;
+        self.setup.priced(outcome)
+    }
+}
+
+impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, F, O: Observer<P>> Search<'_, P, H, F, O> {
+    /// A*: a cheapest solution, expanding the fewest states but remembering them all. With no
+    /// heuristic, this is Dijkstra's algorithm.
+    ///
+    /// # Errors
+    /// As for [`ida`](Self::ida).
+    pub fn astar(&mut self) -> Answer<P> {
+        self.setup.best_first(
+            &self.heuristic,
+            &mut self.observer,
+            Cheapest::new(),
+            Measure::Cost,
+        )
+    }
+
+    /// Fringe search: a cheapest solution, remembering every state as A* does, but with no
+    /// priority queue. It is often the faster on grids.
+    ///
+    /// # Errors
+    /// As for [`ida`](Self::ida).
+    pub fn fringe(&mut self) -> Answer<P> {
+        self.setup.best_first(
+            &self.heuristic,
+            &mut self.observer,
+            Fringe::new(),
+            Measure::Cost,
+        )
+    }
+
+    /// Breadth-first search: a solution of the fewest moves, remembering every state. It counts
+    /// moves as [`iddfs`](Self::iddfs) does.
+    ///
+    /// # Errors
+    /// As for [`ida`](Self::ida).
+    pub fn bfs(&mut self) -> Answer<P> {
+        let outcome =
+            self.setup
+                .best_first(&Blind, &mut self.observer, Queue::new(), Measure::Moves)?;
+        self.setup.priced(outcome)
+    }
+
+    /// Depth-first search that expands no state twice: some solution, often a very long one.
+    ///
+    /// With [`all`](Self::all) or [`count`](Self::count), it takes every solution that passes
+    /// through no state twice. For plain backtracking, use [`dls`](Self::dls).
+    ///
+    /// # Errors
+    /// As for [`ida`](Self::ida).
+    pub fn dfs(&mut self) -> Answer<P> {
+        let outcome = if self.setup.driver.wants_more_than_one() {
+            let Setup {
+                problem,
+                start,
+                driver,
+                ..
+            } = &mut self.setup;
+            let engine = DepthFirst::new(
+                &**problem,
+                &Blind,
+                start.clone(),
+                Graph::with_cache(0),
+                &mut self.observer,
+            );
+            driver.run_once(&mut engine.unit_costs(true))?
+        } else {
+            self.setup.best_first(
+                &Blind,
+                &mut self.observer,
+                Newest::default(),
+                Measure::Moves,
+            )?
+        };
+        self.setup.priced(outcome)
+    }
+}
+
+/// Runs one pass down to `max_depth` or, without one, deepens.
+pub(super) fn run_by_depth<M: Clone, C: Cost>(
+    driver: &mut Driver<'_, M, C>,
+    engine: &mut dyn Engine<Move = M, Cost = C>,
+    max_depth: Option<usize>,
+) -> Result<Outcome<M, C>, Error> {
+    let Some(max_depth) = max_depth else {
+        return driver.run(engine);
+    };
+    let ceiling = driver.ceiling;
+    driver.ceiling = cost::min(ceiling, C::from_f64(max_depth as f64));
+    let outcome = driver.run_once(engine);
+    driver.ceiling = ceiling;
+    outcome
+}
+
+impl<P: Problem> Setup<'_, P> {
+    /// An empty filter for one of `threads` threads, within the memory limit.
+    pub(super) fn filter_like<F: Filter<P>>(&self, model: &F, threads: usize) -> F {
+        model.fresh(self.driver.limits.max_memory.unwrap_or(usize::MAX), threads)
+    }
+
+    /// Replaces the number of moves in a solution by what they cost.
+    pub(super) fn priced(&self, mut outcome: Outcome<P::Move, P::Cost>) -> Answer<P> {
+        if let Some(solution) = &mut outcome.solution {
+            let mut state = self.start.clone();
+            solution.cost = P::Cost::ZERO;
+            for mv in &solution.moves {
+                solution.cost = solution
+                    .cost
+                    .plus(checked_step(self.problem.cost(&state, mv))?);
+                self.problem.make(&mut state, mv);
+            }
+            if solution.cost == P::Cost::INFINITY {
+                return Err(Error::Overflow);
+            }
+        }
+        Ok(outcome)
+    }
+}
+
+impl<P: Problem<State: Eq + Hash>> Setup<'_, P> {
+    fn best_first(
+        &mut self,
+        heuristic: &impl Heuristic<P>,
+        observer: &mut impl Observer<P>,
+        open: impl OpenList<P::Cost>,
+        measure: Measure,
+    ) -> Answer<P> {
+        let budget = &Budget::start(&self.driver.limits);
+        let (problem, unit_costs) = (&*self.problem, measure == Measure::Moves);
+        let mut own = Workspace::new();
+        let workspace = self.workspace.as_deref_mut().unwrap_or(&mut own);
+        let search = BestFirst {
+            problem,
+            heuristic,
+            observer,
+            workspace,
+            driver: &mut self.driver,
+            budget,
+            unit_costs,
+        };
+        let outcome = search.run(&self.start, open)?;
+        if outcome.status != Status::Solved || !self.driver.wants_more_than_one() {
+            return Ok(outcome);
+        }
+        // The workspace keeps one path to each state, so the others are listed depth-first.
+        drop(own);
+        let filter = self.filter_like(&Graph::default(), 1);
+        let engine = DepthFirst::new(problem, heuristic, self.start.clone(), filter, ());
+        self.driver
+            .list(&mut engine.unit_costs(unit_costs), budget, outcome)
+    }
+}

@@ -1,0 +1,95 @@
+//! The deepening algorithms on threads.
+
+use super::algorithms::{Answer, run_by_depth};
+use super::{Search, Setup};
+use crate::engine::{DepthFirst, Parallel};
+use crate::{Blind, Filter, Heuristic, Problem, Solution};
+
+impl<'a, P: Problem, H, F> Search<'a, P, H, F> {
+    /// Shares the large passes among the threads of the current rayon pool. Set the other options
+    /// first; callbacks still run on the calling thread.
+    ///
+    /// The cost of the solution does not depend on the threads, though which of several optimal
+    /// solutions is returned may. Each thread gets an equal part of the cache.
+    pub fn parallel(self) -> ParallelSearch<'a, P, H, F> {
+        ParallelSearch(self)
+    }
+}
+
+/// A [`Search`] that runs on rayon's threads; see [`Search::parallel`].
+#[must_use = "a search does nothing until an algorithm, such as `ida`, is called"]
+pub struct ParallelSearch<'a, P: Problem, H, F>(Search<'a, P, H, F>);
+
+impl<P, H, F> ParallelSearch<'_, P, H, F>
+where
+    P: Problem<State: Send, Move: Send + Sync, Undo: Send> + Sync,
+    H: Heuristic<P, Memo: Send> + Sync,
+    F: Filter<P> + Send,
+{
+    /// [`Search::ida`] on threads.
+    ///
+    /// # Errors
+    /// If a cost is negative or NaN, or overflows.
+    pub fn ida(&mut self) -> Answer<P> {
+        let filter = self.filter();
+        let Search {
+            setup:
+                Setup {
+                    problem,
+                    start,
+                    driver,
+                    ..
+                },
+            heuristic,
+            ..
+        } = &mut self.0;
+        driver.run(&mut Parallel::new(DepthFirst::new(
+            &**problem,
+            &*heuristic,
+            start.clone(),
+            filter,
+            (),
+        )))
+    }
+
+    /// [`Search::iddfs`] on threads.
+    ///
+    /// # Errors
+    /// As for [`ida`](Self::ida).
+    pub fn iddfs(&mut self) -> Answer<P> {
+        self.counting_moves(None)
+    }
+
+    /// [`Search::dls`] on threads.
+    ///
+    /// # Errors
+    /// As for [`ida`](Self::ida).
+    pub fn dls(&mut self, max_depth: usize) -> Answer<P> {
+        self.counting_moves(Some(max_depth))
+    }
+
+    /// The states along a solution, from the start to the goal.
+    pub fn states(&self, solution: &Solution<P::Move, P::Cost>) -> impl Iterator<Item = P::State> {
+        self.0.states(solution)
+    }
+
+    fn counting_moves(&mut self, max_depth: Option<usize>) -> Answer<P> {
+        let filter = self.filter();
+        let Setup {
+            problem,
+            start,
+            driver,
+            ..
+        } = &mut self.0.setup;
+        let engine =
+            DepthFirst::new(&**problem, &Blind, start.clone(), filter, ()).unit_costs(true);
+        let outcome = run_by_depth(driver, &mut Parallel::new(engine), max_depth)?;
+        self.0.setup.priced(outcome)
+    }
+
+    fn filter(&self) -> F {
+        self.0
+            .setup
+            .filter_like(&self.0.filter, rayon::current_num_threads())
+    }
+}

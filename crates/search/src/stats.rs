@@ -1,0 +1,88 @@
+//! What a search has done, during and after.
+
+use core::ops::AddAssign;
+use core::time::Duration;
+
+/// Node counts, of one pass or of a whole search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Nodes looked at, whether or not they fitted the bound. The start counts once in a search.
+    pub generated: u64,
+    /// Nodes whose moves were listed.
+    pub expanded: u64,
+    /// Nodes dropped because a table held the same state at no greater cost.
+    pub cache_hits: u64,
+    /// Expansions of a state that the same pass had already reached by a dearer path.
+    pub reexpanded: u64,
+}
+
+impl AddAssign for Counts {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.generated += other.generated;
+        self.expanded += other.expanded;
+        self.cache_hits += other.cache_hits;
+        self.reexpanded += other.reexpanded;
+    }
+}
+
+/// The work of a whole search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Every node.
+    pub counts: Counts,
+    /// The nodes of the passes that ran to their end. Without a cache, these do not depend on the
+    /// number of threads.
+    pub completed: Counts,
+    /// Passes begun.
+    pub passes: u64,
+    /// The most bytes that stacks, lists and tables held.
+    pub peak_memory: usize,
+    /// Wall-clock time; zero without the `std` feature.
+    pub elapsed: Duration,
+}
+
+/// Adds the work of a search that followed this one.
+impl AddAssign for Stats {
+    fn add_assign(&mut self, other: Self) {
+        self.counts += other.counts;
+        self.completed += other.completed;
+        self.passes += other.passes;
+        self.peak_memory = self.peak_memory.max(other.peak_memory);
+        self.elapsed += other.elapsed;
+    }
+}
+
+/// News of a running search: sent after each pass, and after each unit of a parallel pass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress<C> {
+    /// The bound of the pass.
+    pub bound: C,
+    /// How far the pass has come.
+    pub stage: Stage,
+    /// The nodes of this pass so far.
+    pub pass: Counts,
+    /// No solution costs less than this.
+    pub lower_bound: C,
+    /// The cost of the best solution so far.
+    pub best: Option<C>,
+    /// The whole search so far, this pass included.
+    pub stats: Stats,
+}
+
+/// How far a pass has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// It is under way, split into units.
+    Running {
+        /// Units finished.
+        done: usize,
+        /// Units in all.
+        total: usize,
+    },
+    /// It has looked at everything within its bound.
+    Completed,
+    /// It ended early, at a solution or a limit.
+    Interrupted,
+}
