@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 /// How a command ended. Of several, the greatest applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
+pub(crate) enum Exit {
     /// Everything was solved.
     #[default]
     Solved = 0,
@@ -43,7 +43,7 @@ pub(crate) fn note(message: impl Display) {
 }
 
 /// Reports a command's error, if any, and gives the code to exit with.
-pub fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
+pub(crate) fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
     let exit = result.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return Exit::Solved;

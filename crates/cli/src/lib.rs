@@ -1,9 +1,15 @@
 #![doc = include_str!("../README.md")]
 // A build with only some of the commands leaves some of the shared plumbing idle.
-#![cfg_attr(not(feature = "tiles"), allow(dead_code))]
+#![allow(dead_code)]
 
 mod commands;
 mod exit;
+mod input;
+mod interrupt;
+mod limits;
+mod output;
+mod resources;
+mod words;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,57 @@
+//! `--timeout` and `--max-nodes`.
+
+use std::time::Duration;
+
+use deepen_search::Limits;
+
+use crate::interrupt;
+
+/// What the search of each instance may spend.
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct LimitArgs {
+    /// Stop each search after this long, such as 500ms, 10s or 2h
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, help_heading = "Limits")]
+    pub(crate) timeout: Option<Duration>,
+    /// Stop each search after this many nodes, such as 5000 or 1e9
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Limits")]
+    pub(crate) max_nodes: Option<u64>,
+}
+
+impl LimitArgs {
+    /// These limits, and Ctrl-C as one more.
+    pub(crate) fn limits(&self) -> Limits {
+        Limits::new()
+            .timeout(self.timeout)
+            .max_nodes(self.max_nodes)
+            .cancel(interrupt::handle())
+    }
+}
+
+/// Whether Ctrl-C has been pressed, or nobody reads the output any more.
+pub(crate) fn interrupted() -> bool {
+    interrupt::is_raised()
+}
+
+/// Reads a time with its unit, or a bare number of seconds.
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let time = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    time.ok_or("expected a time such as 500ms, 10s or 2h")
+}
+
+fn parse_count(text: &str) -> Result<u64, &'static str> {
+    let text = text.replace('_', "");
+    let scientific = || {
+        text.parse::<f64>()
+            .ok()
+            .filter(|n| *n >= 0.0 && n.fract() == 0.0)
+            .map(|n| n as u64)
+    };
+    text.parse()
+        .ok()
+        .or_else(scientific)
+        .ok_or("expected a whole number such as 5000 or 1e9")
+}

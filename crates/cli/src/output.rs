@@ -1,0 +1,135 @@
+//! Results: lines on stdout, and files.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use crate::interrupt;
+
+/// The longest that a result waits in the buffer.
+const LATENCY: Duration = Duration::from_millis(5);
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Standard output, cheap for a million quick results yet prompt for a slow one.
+///
+/// A result that follows a pause is written at once. Results in quick succession are gathered,
+/// and a timer thread, which lives only as long as the rush, writes out any that are left waiting.
+#[derive(Debug, Default)]
+pub(crate) struct Output(Arc<Mutex<Buffer>>);
+
+#[derive(Debug, Default)]
+struct Buffer {
+    bytes: Vec<u8>,
+    last_flush: Option<Instant>,
+    has_timer: bool,
+    /// What went wrong on the timer's thread, kept for the next caller.
+    error: Option<io::Error>,
+}
+
+impl Output {
+    pub(crate) fn new() -> Self {
+        Self::default()
+    }
+
+    /// Prints the text and a line end.
+    pub(crate) fn line(&self, text: impl Display) -> Result<()> {
+        self.write(|bytes| writeln!(bytes, "{text}"))
+    }
+
+    /// Prints the value as one line of JSON.
+    pub(crate) fn json(&self, value: &impl Serialize) -> Result<()> {
+        self.write(|bytes| {
+            serde_json::to_writer(&mut *bytes, value)?;
+            bytes.write_all(b"\n")
+        })
+    }
+
+    /// Writes out all that has been printed, and reports any failure to do so.
+    pub(crate) fn finish(&self) -> Result<()> {
+        lock(&self.0)
+            .flush()
+            .context("cannot write to standard output")
+    }
+
+    /// Prints what `fill` appends, in one piece.
+    pub(crate) fn write(&self, fill: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<()> {
+        let mut buffer = lock(&self.0);
+        fill(&mut buffer.bytes)?;
+        let after_pause =
+            !buffer.has_timer && buffer.last_flush.is_none_or(|at| at.elapsed() > LATENCY);
+        if after_pause || buffer.bytes.len() >= BUFFER_BYTES || buffer.error.is_some() {
+            buffer.flush().context("cannot write to standard output")?;
+        } else if !buffer.has_timer {
+            let shared = Arc::clone(&self.0);
+            thread::Builder::new().spawn(move || flush_until_idle(&shared))?;
+            buffer.has_timer = true;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        // A command that fails half-way still shows the results that it has.
+        let _ = self.finish();
+    }
+}
+
+impl Buffer {
+    fn flush(&mut self) -> io::Result<()> {
+        let mut stdout = io::stdout().lock();
+        let result = match self.error.take() {
+            Some(error) => Err(error),
+            None => stdout.write_all(&self.bytes).and_then(|()| stdout.flush()),
+        };
+        self.bytes.clear();
+        self.last_flush = Some(Instant::now());
+        // Searches under way have nowhere to send their results.
+        result.inspect_err(|_| interrupt::raise())
+    }
+}
+
+fn flush_until_idle(shared: &Mutex<Buffer>) {
+    loop {
+        thread::sleep(LATENCY);
+        let mut buffer = lock(shared);
+        if buffer.bytes.is_empty() {
+            buffer.has_timer = false;
+            return;
+        }
+        buffer.error = buffer.flush().err();
+    }
+}
+
+fn lock(shared: &Mutex<Buffer>) -> MutexGuard<'_, Buffer> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Writes a file whole or not at all, so that a full disk leaves an earlier version as it was.
+pub(crate) fn write_file(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
+    let path = path.as_ref();
+    replace(path, contents.as_ref()).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let old = fs::symlink_metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // Links, pipes and devices such as /dev/stdout are written through, never replaced.
+        return fs::write(path, contents);
+    }
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file_mut().write_all(contents)?;
+    file.persist(path)?;
+    Ok(())
+}
