@@ -1,1 +1,15 @@
-//! Admissible sliding-tile heuristics, from misplaced tiles to pattern databases.
+#![doc = include_str!("../README.md")]
+
+mod cost;
+mod geometry;
+mod linear_conflict;
+mod manhattan;
+mod misplaced;
+pub mod pdb;
+mod puzzle;
+
+pub use cost::{TileCost, UnitCost, Weighted};
+pub use linear_conflict::LinearConflict;
+pub use manhattan::Manhattan;
+pub use misplaced::Misplaced;
+pub use puzzle::{Puzzle, PuzzleError};
