@@ -131,7 +131,8 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
     }
 
     /// Runs one pass, at the ceiling, and takes the first solution, optimal or not. With
-    /// [`all`](Self::all) or [`count`](Self::count), takes every solution within the ceiling.
+    /// [`all`](Self::all) or [`count`](Self::count), takes every solution within the ceiling
+    /// that the engine does not prune: a transposition table keeps only the cheapest paths.
     ///
     /// # Errors
     /// As for [`run`](Self::run).

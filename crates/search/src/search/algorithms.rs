@@ -66,7 +66,7 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Search<'_, P, H,
     }
 
     fn counting_moves(&mut self, max_depth: Option<usize>) -> Answer<P> {
-        let filter = self.setup.filter_like(&self.filter, 1);
+        let filter = self.setup.filter_to_depth(&self.filter, 1, max_depth);
         let Setup {
             problem,
             start,
@@ -181,6 +181,20 @@ impl<P: Problem> Setup<'_, P> {
     /// An empty filter for one of `threads` threads, within the memory limit.
     pub(super) fn filter_like<F: Filter<P>>(&self, model: &F, threads: usize) -> F {
         model.fresh(self.driver.limits.max_memory.unwrap_or(usize::MAX), threads)
+    }
+
+    /// The same for DLS or IDDFS. DLS lists longer solutions too, which a table would prune.
+    pub(super) fn filter_to_depth<F: Filter<P>>(
+        &self,
+        model: &F,
+        threads: usize,
+        max_depth: Option<usize>,
+    ) -> F {
+        if max_depth.is_some() && self.driver.wants_more_than_one() {
+            model.fresh(0, 1)
+        } else {
+            self.filter_like(model, threads)
+        }
     }
 
     /// Replaces the number of moves in a solution by what they cost.

@@ -229,6 +229,11 @@ impl<'a, P: Problem, H, F, O> Search<'a, P, H, F, O> {
         self.drive(|driver| driver.on_progress(report))
     }
 
+    /// Takes limits, ceiling, schedule and callbacks from `driver`, in place of any set so far.
+    pub fn driver(self, driver: Driver<'a, P::Move, P::Cost>) -> Self {
+        self.drive(|_| driver)
+    }
+
     /// The states along a solution, from the start to the goal.
     pub fn states(&self, solution: &Solution<P::Move, P::Cost>) -> impl Iterator<Item = P::State> {
         solution.states(&*self.setup.problem, self.setup.start.clone())

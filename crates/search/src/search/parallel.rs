@@ -31,7 +31,10 @@ where
     /// # Errors
     /// If a cost is negative or NaN, or overflows.
     pub fn ida(&mut self) -> Answer<P> {
-        let filter = self.filter();
+        let filter = self
+            .0
+            .setup
+            .filter_like(&self.0.filter, rayon::current_num_threads());
         let Search {
             setup:
                 Setup {
@@ -74,7 +77,10 @@ where
     }
 
     fn counting_moves(&mut self, max_depth: Option<usize>) -> Answer<P> {
-        let filter = self.filter();
+        let filter =
+            self.0
+                .setup
+                .filter_to_depth(&self.0.filter, rayon::current_num_threads(), max_depth);
         let Setup {
             problem,
             start,
@@ -85,11 +91,5 @@ where
             DepthFirst::new(&**problem, &Blind, start.clone(), filter, ()).unit_costs(true);
         let outcome = run_by_depth(driver, &mut Parallel::new(engine), max_depth)?;
         self.0.setup.priced(outcome)
-    }
-
-    fn filter(&self) -> F {
-        self.0
-            .setup
-            .filter_like(&self.0.filter, rayon::current_num_threads())
     }
 }

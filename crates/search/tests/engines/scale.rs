@@ -1,0 +1,56 @@
+//! Long paths and wide graphs, with default settings.
+
+use deepen_search::{Search, Status};
+
+use crate::spaces::grid_steps;
+
+#[test]
+fn a_million_steps_take_a_small_stack_and_near_linear_work() {
+    const LENGTH: i32 = 1_000_000;
+    let solve = || {
+        Search::new(0, |&n| [(n + 1, 1)], |_| 0, |&n| n == LENGTH)
+            .ida()
+            .unwrap()
+    };
+    let outcome = std::thread::Builder::new()
+        .stack_size(64 << 10)
+        .spawn(solve)
+        .unwrap()
+        .join()
+        .unwrap();
+    assert_eq!(outcome.solution.unwrap().cost, LENGTH);
+    assert!(
+        outcome.stats.counts.generated < 5 * LENGTH as u64,
+        "{:?}",
+        outcome.stats
+    );
+}
+
+#[test]
+fn an_unreachable_goal_on_an_open_grid_ends_promptly() {
+    let distance = |&(x, y): &(i32, i32)| x.abs_diff(60) + y.abs_diff(60);
+    let mut search = Search::new((25, 0), |&cell| grid_steps(50, cell), distance, |_| false);
+    for answer in [search.ida(), search.iddfs()] {
+        let outcome = answer.unwrap();
+        assert_eq!(outcome.status, Status::Exhausted);
+        assert!(
+            outcome.stats.counts.expanded < 2500 * 100,
+            "{:?}",
+            outcome.stats
+        );
+    }
+}
+
+#[test]
+fn the_shortest_ways_across_a_grid_are_a_binomial_coefficient() {
+    let mut search = Search::new(
+        (0, 0),
+        |&cell| grid_steps(7, cell),
+        |_| 0,
+        |&cell| cell == (6, 6),
+    )
+    .count();
+    for answer in [search.ida(), search.iddfs(), search.bfs()] {
+        assert_eq!(answer.unwrap().count, 924);
+    }
+}
