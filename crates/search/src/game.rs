@@ -1,1 +1,0 @@
-//! Two-player game search.

@@ -1,0 +1,390 @@
+//! One pass: fail-soft negamax with a principal variation search (Marsland and Campbell 1982).
+//!
+//! The first move of a position is searched with the whole window. Each later one gets a window of
+//! no width, which only asks whether it is better, and is searched again if it is.
+//!
+//! Within the tree, distances to a win count from the root; in the table, from the position itself.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::alpha_beta::MAX_DEPTH;
+use super::ordering::Experience;
+use super::table::{Bound, Entry};
+use super::{Analysis, Game, Moves, Score, Table};
+use crate::{Budget, Counts, Meter, Stop};
+
+const MAX_PLY: usize = 2 * MAX_DEPTH as usize;
+
+/// A position to search: how deep, and the scores between which the exact one matters.
+#[derive(Clone, Copy)]
+struct Node {
+    ply: usize,
+    depth: u32,
+    alpha: Score,
+    beta: Score,
+}
+
+impl Node {
+    /// The position after a move, searched `plies` less deep.
+    fn child(self, plies: u32) -> Self {
+        Self {
+            ply: self.ply + 1,
+            depth: self.depth.saturating_sub(plies),
+            alpha: -self.beta,
+            beta: -self.alpha,
+        }
+    }
+
+    /// The same position, asked only whether it beats `alpha`.
+    fn scout(self) -> Self {
+        Self {
+            beta: self.alpha.next(),
+            ..self
+        }
+    }
+
+    fn is_scout(self) -> bool {
+        self.beta == self.alpha.next()
+    }
+
+    fn at_root(self, score: Score) -> Score {
+        score.delayed(self.ply as i32)
+    }
+}
+
+pub(super) struct Tree<'a, G: Game> {
+    game: &'a mut G,
+    table: &'a mut Table<G::Move>,
+    meter: Meter<'a>,
+    experience: Experience<G::Move>,
+    /// For each ply, room for its moves.
+    moves: Vec<Moves<G::Move>>,
+    /// For each ply, the best line from there.
+    lines: Vec<Vec<G::Move>>,
+    /// The score of the root's line, which is known before the pass ends.
+    root_score: Score,
+    /// The moves that the root may choose from, if not all.
+    among: Option<&'a [G::Move]>,
+    counts: Counts,
+    /// How often a score was guessed. A search that adds none to this is certain.
+    guesses: u64,
+    /// How often a score came from the path and not the position, and the last such score.
+    by_history: (u64, Score),
+}
+
+impl<'a, G: Game> Tree<'a, G> {
+    pub(super) fn new(
+        game: &'a mut G,
+        table: &'a mut Table<G::Move>,
+        budget: &'a Budget,
+        among: Option<&'a [G::Move]>,
+    ) -> Self {
+        Self {
+            game,
+            table,
+            meter: budget.meter(),
+            experience: Experience::new(MAX_PLY),
+            moves: (0..MAX_PLY).map(|_| Moves::default()).collect(),
+            lines: (0..=MAX_PLY).map(|_| Vec::new()).collect(),
+            root_score: Score::DRAW,
+            among,
+            counts: Counts {
+                generated: 1,
+                ..Counts::default()
+            },
+            guesses: 0,
+            by_history: (0, Score::DRAW),
+        }
+    }
+
+    /// A score and a move with no search at all; no move if the game is over.
+    pub(super) fn glance(&mut self) -> (Score, Option<G::Move>) {
+        let verdict = self.game.verdict();
+        if let Some(result @ (Score::WIN | Score::DRAW | Score::LOSS)) = verdict {
+            return (result, None);
+        }
+        let known = self.table.get(self.game.key()).and_then(|entry| entry.best);
+        match self.list_moves(0, known).pick(0) {
+            Some((mv, _)) => (Score::estimate(self.game.evaluate()), Some(mv)),
+            None => (verdict.unwrap_or_else(|| self.game.without_moves()), None),
+        }
+    }
+
+    /// Runs a pass, brings `analysis` up to date, and says whether its score is certain.
+    pub(super) fn pass(
+        &mut self,
+        depth: u32,
+        analysis: &mut Analysis<G::Move>,
+    ) -> Result<bool, Stop> {
+        let guesses = self.guesses;
+        let previous = analysis.best_move();
+        self.lines[0].clear();
+        let root = Node {
+            ply: 0,
+            depth,
+            alpha: -Score::INFINITE,
+            beta: Score::INFINITE,
+        };
+        let result = self.expand(root, previous);
+        // A move that has overtaken the last pass's choice is better, even if others remain unseen.
+        let has_overtaken = self.lines[0]
+            .first()
+            .is_some_and(|&mv| Some(mv) != previous);
+        if result.is_ok() || has_overtaken && !self.root_score.is_loss() {
+            analysis.line.clone_from(&self.lines[0]);
+            analysis.score = self.root_score;
+        }
+        analysis.stats.passes += 1;
+        analysis.stats.counts = self.counts;
+        analysis.stats.peak_memory = self.table.bytes();
+        result?;
+        analysis.depth = depth;
+        analysis.stats.completed = self.counts;
+        Ok(self.guesses == guesses)
+    }
+
+    fn search(&mut self, mut node: Node) -> Result<Score, Stop> {
+        self.meter.tick(1)?;
+        self.counts.generated += 1;
+        self.lines[node.ply].clear();
+        if let Some(score) = self.settled(node) {
+            return Ok(score);
+        }
+        let is_forced = self.game.is_forced();
+        node.depth += u32::from(is_forced && node.depth > 0);
+        if node.depth == 0 {
+            return self.quiesce(node, is_forced);
+        }
+        let key = self.game.key();
+        let entry = self.table.get(key);
+        if let Some(score) = entry.and_then(|entry| self.recall(node, entry)) {
+            return Ok(score);
+        }
+        if !is_forced && let Some(score) = self.prune(node)? {
+            return Ok(score);
+        }
+        let before = (self.guesses, self.by_history.0);
+        let (score, best) = self.expand(node, entry.and_then(|entry| entry.best))?;
+        self.remember(node, key, score, best, before);
+        Ok(score)
+    }
+
+    /// The score, if no move need be looked at.
+    fn settled(&mut self, node: Node) -> Option<Score> {
+        if let Some(score) = self.game.by_history() {
+            self.guesses += 1;
+            self.by_history = (self.by_history.0 + 1, node.at_root(score));
+            return Some(node.at_root(score));
+        }
+        // Once a win is known, no line that is already as long can improve on it.
+        let (worst, best) = (node.at_root(Score::LOSS), node.at_root(Score::WIN));
+        if worst >= node.beta {
+            Some(worst)
+        } else if best <= node.alpha {
+            Some(best)
+        } else if let Some(verdict) = self.game.verdict() {
+            Some(node.at_root(verdict))
+        } else {
+            (node.ply == MAX_PLY).then(|| self.guess())
+        }
+    }
+
+    fn guess(&mut self) -> Score {
+        self.guesses += 1;
+        Score::estimate(self.game.evaluate())
+    }
+
+    /// Follows noisy moves until the player would rather stop.
+    fn quiesce(&mut self, mut node: Node, is_forced: bool) -> Result<Score, Stop> {
+        if is_forced {
+            return Ok(self.expand(node, None)?.0);
+        }
+        let mut best = self.guess();
+        if best >= node.beta {
+            return Ok(best);
+        }
+        let mut moves = mem::take(&mut self.moves[node.ply]);
+        moves.clear();
+        self.game.noisy_moves(&mut moves);
+        let mut tried = 0;
+        while best < node.beta
+            && let Some((mv, _)) = moves.pick(tried)
+        {
+            node.alpha = node.alpha.max(best);
+            self.game.make(mv);
+            let reply = self.search(node.child(0));
+            self.game.unmake(mv);
+            best = best.max(-reply?);
+            tried += 1;
+        }
+        self.moves[node.ply] = moves;
+        Ok(best)
+    }
+
+    /// The entry's score, if it answers the node's question. The principal variation is always
+    /// searched, so that it comes out whole.
+    fn recall(&mut self, node: Node, entry: Entry<G::Move>) -> Option<Score> {
+        let score = node.at_root(entry.score);
+        let (answers, is_proof) = if score >= node.beta {
+            (
+                matches!(entry.bound, Bound::Lower | Bound::Exact),
+                score.is_win(),
+            )
+        } else {
+            (
+                matches!(entry.bound, Bound::Upper | Bound::Exact),
+                score.is_loss(),
+            )
+        };
+        let is_certain = entry.is_certain || is_proof;
+        let is_usable =
+            node.is_scout() && answers && (is_certain || u32::from(entry.depth) >= node.depth);
+        self.guesses += u64::from(is_usable && !is_certain);
+        self.counts.cache_hits += u64::from(is_usable);
+        is_usable.then_some(score)
+    }
+
+    fn remember(
+        &mut self,
+        node: Node,
+        key: u64,
+        score: Score,
+        best: Option<G::Move>,
+        before: (u64, u64),
+    ) {
+        let (repetitions, repeated) = self.by_history;
+        let bound = if repetitions != before.1 && (score == repeated || score == -repeated) {
+            Bound::Unknown
+        } else if score >= node.beta {
+            Bound::Lower
+        } else if score > node.alpha {
+            Bound::Exact
+        } else {
+            Bound::Upper
+        };
+        self.table.make_room(self.counts.expanded);
+        self.table.insert(Entry {
+            key,
+            best,
+            score: score.delayed(-(node.ply as i32)),
+            bound,
+            depth: node.depth as u8,
+            is_certain: self.guesses == before.0,
+            age: 0,
+        });
+    }
+
+    /// A likely score, if the game's margin or a pass shows that the position hardly matters.
+    fn prune(&mut self, node: Node) -> Result<Option<Score>, Stop> {
+        let Some(beta) = node.beta.as_estimate().filter(|_| node.is_scout()) else {
+            return Ok(None);
+        };
+        let value = self.game.evaluate();
+        if let Some(margin) = self.game.margin(node.depth) {
+            if value.saturating_sub(margin) >= beta {
+                self.guesses += 1;
+                return Ok(Some(Score::estimate(value.saturating_sub(margin))));
+            }
+            if value.saturating_add(margin) < beta {
+                let quiet = self.quiesce(Node { depth: 0, ..node }, false)?;
+                return Ok((quiet < node.beta).then_some(quiet));
+            }
+        }
+        if value < beta || node.depth < 2 || !self.game.pass() {
+            return Ok(None);
+        }
+        let reply = self.search(node.child(4 + node.depth / 4));
+        self.game.unpass();
+        self.guesses += 1;
+        Ok((-reply? >= node.beta).then_some(node.beta))
+    }
+
+    fn list_moves(&mut self, ply: usize, first: Option<G::Move>) -> Moves<G::Move> {
+        let mut moves = mem::take(&mut self.moves[ply]);
+        moves.clear();
+        self.game.moves(&mut moves);
+        if let (0, Some(among)) = (ply, self.among) {
+            moves.retain(|mv| among.contains(mv));
+        }
+        self.experience.advise(&mut moves, ply, first);
+        moves
+    }
+
+    /// Searches the moves in order. Returns the best score, and its move if that beat `alpha`.
+    fn expand(
+        &mut self,
+        mut node: Node,
+        first: Option<G::Move>,
+    ) -> Result<(Score, Option<G::Move>), Stop> {
+        self.counts.expanded += 1;
+        let mut moves = self.list_moves(node.ply, first);
+        let may_reduce = node.depth > 0 && !self.game.is_forced();
+        let (mut best, mut best_move, mut tried) = (-Score::INFINITE, None, 0);
+        while let Some((mv, is_urgent)) = moves.pick(tried) {
+            let is_late = may_reduce && tried > 0 && !is_urgent;
+            let reduction = if is_late {
+                self.game.reduction(node.depth, tried as u32)
+            } else {
+                0
+            };
+            if is_late && reduction >= node.depth && node.ply > 0 && !best.is_loss() {
+                self.guesses += 1;
+                break;
+            }
+            self.game.make(mv);
+            let score = self.after_move(node, tried == 0, reduction);
+            self.game.unmake(mv);
+            best = best.max(score?);
+            if best > node.alpha {
+                (node.alpha, best_move) = (best, Some(mv));
+                self.extend_line(node.ply, mv, best);
+            }
+            if best >= node.beta {
+                self.experience.learn(&moves, tried, node.ply, node.depth);
+                break;
+            }
+            tried += 1;
+        }
+        self.moves[node.ply] = moves;
+        let has_moves = best > -Score::INFINITE;
+        Ok((
+            if has_moves {
+                best
+            } else {
+                node.at_root(self.game.without_moves())
+            },
+            best_move,
+        ))
+    }
+
+    /// The score of the move just made, from as cheap a search as settles it.
+    fn after_move(&mut self, node: Node, is_first: bool, reduction: u32) -> Result<Score, Stop> {
+        if is_first {
+            return Ok(-self.search(node.child(1))?);
+        }
+        if reduction > 0 && node.depth > 1 && !self.game.is_forced() {
+            let score = -self.search(node.scout().child(reduction.saturating_add(1)))?;
+            if score <= node.alpha {
+                return Ok(score);
+            }
+        }
+        let score = -self.search(node.scout().child(1))?;
+        if node.alpha < score && score < node.beta {
+            Ok(-self.search(node.child(1))?)
+        } else {
+            Ok(score)
+        }
+    }
+
+    fn extend_line(&mut self, ply: usize, mv: G::Move, score: Score) {
+        if let [line, rest, ..] = &mut self.lines[ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend_from_slice(rest);
+        }
+        if ply == 0 {
+            self.root_score = score;
+        }
+    }
+}
