@@ -1,0 +1,367 @@
+//! The stones, and what they make of every free point.
+//!
+//! A stone changes only the points within five steps of it on its four lines, so placing one
+//! updates those, and with them the running evaluation and the sets of threatening points.
+
+use std::ops::{Not, RangeInclusive};
+
+use deepen_search::game::zobrist;
+
+use crate::point::{POINTS, Points, STRIDE};
+use crate::prospect::{Prospects, Star, Threat};
+use crate::shape::{CENTRE, Shapes};
+use crate::{Error, Point};
+
+/// A player, and that player's stones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stone {
+    /// Moves first.
+    Black,
+    /// Moves second.
+    White,
+}
+
+impl Not for Stone {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+}
+
+/// What wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rule {
+    /// Five or more in a row.
+    #[default]
+    Freestyle,
+    /// Five in a row, but not six or more.
+    ExactlyFive,
+}
+
+/// A game of Gomoku.
+#[derive(Clone, Debug)]
+pub struct Board {
+    size: u8,
+    shapes: &'static Shapes,
+    prospects: &'static Prospects,
+    lines: [[Line; 2 * STRIDE]; 4],
+    /// For each free point and player. A taken point keeps its last, ready for an undo.
+    stars: [[Star; 2]; POINTS],
+    now: Summary,
+    past: Vec<(Point, Summary)>,
+    /// Stars as they were before they changed, latest last.
+    journal: Vec<(Point, [Star; 2])>,
+}
+
+/// A row, column or diagonal as bits, with a margin of [`CENTRE`] bits below the first point.
+#[derive(Clone, Copy, Debug, Default)]
+struct Line {
+    stones: [u32; 2],
+    free: u32,
+}
+
+/// Totals over the board, which an undo restores whole.
+#[derive(Clone, Copy, Debug)]
+struct Summary {
+    turn: Stone,
+    key: u64,
+    is_won: bool,
+    free: u16,
+    journal_length: usize,
+    values: [[i32; 2]; 2],
+    threats: [[Points; Threat::COUNT]; 2],
+}
+
+/// How a point's index changes with a step along a row, a column and the two diagonals.
+const STEPS: [isize; 4] = [1, STRIDE as isize, STRIDE as isize + 1, 1 - STRIDE as isize];
+const WHITE_TO_MOVE: u64 = zobrist(u32::MAX);
+
+/// For each direction, the line through a point and the point's place on it.
+fn lines_through(point: Point) -> [(usize, u32); 4] {
+    let (x, y) = (usize::from(point.x()), usize::from(point.y()));
+    [(y, x), (x, y), (x + STRIDE - y, x), (x + y, x)].map(|(line, place)| (line, place as u32))
+}
+
+/// The points, with their places, that `line` has free within `reach` of `point` at `place`.
+fn free_near(
+    line: Line,
+    step: isize,
+    point: Point,
+    place: u32,
+    reach: u32,
+) -> impl Iterator<Item = (Point, u32)> {
+    let mut near = line.free & ((1 << (2 * reach + 1)) - 1) << (place + CENTRE - reach);
+    std::iter::from_fn(move || {
+        let other = (near != 0).then(|| near.trailing_zeros() - CENTRE)?;
+        near &= near - 1;
+        let index = point
+            .index()
+            .wrapping_add_signed(step * (other as isize - place as isize));
+        Some((Point::at(index), other))
+    })
+}
+
+impl Board {
+    /// The lengths that a side of the board may have.
+    pub const SIZES: RangeInclusive<u8> = 5..=22;
+
+    /// An empty square board, with Black to move.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a size outside [`SIZES`](Self::SIZES).
+    pub fn new(size: u8, rule: Rule) -> Result<Self, Error> {
+        if !Self::SIZES.contains(&size) {
+            return Err(Error::Size);
+        }
+        let mut board = Self {
+            size,
+            shapes: Shapes::of(rule),
+            prospects: Prospects::shared(),
+            lines: [[Line::default(); 2 * STRIDE]; 4],
+            stars: [[Star::default(); 2]; POINTS],
+            now: Summary::empty(size, rule),
+            past: Vec::new(),
+            journal: Vec::new(),
+        };
+        for point in board.points() {
+            for (lines, (line, place)) in board.lines.iter_mut().zip(lines_through(point)) {
+                lines[line].free |= 1 << (place + CENTRE);
+            }
+        }
+        for point in board.points() {
+            for (direction, (line, place)) in lines_through(point).into_iter().enumerate() {
+                board.refresh(point, direction, board.lines[direction][line], place);
+            }
+        }
+        Ok(board)
+    }
+
+    /// A board with these stones, in any order and number, and `turn` to move.
+    /// Rows of five among them do not end the game.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new) and [`play`](Self::play).
+    pub fn with_stones(
+        size: u8,
+        rule: Rule,
+        stones: &[(Point, Stone)],
+        turn: Stone,
+    ) -> Result<Self, Error> {
+        let mut board = Self::new(size, rule)?;
+        for &(point, stone) in stones {
+            board.set_turn(stone);
+            board.play(point)?;
+            board.now.is_won = false;
+        }
+        board.set_turn(turn);
+        board.past.clear();
+        Ok(board)
+    }
+
+    /// The length of a side.
+    pub fn size(&self) -> u8 {
+        self.size
+    }
+
+    /// The player to move.
+    pub fn turn(&self) -> Stone {
+        self.now.turn
+    }
+
+    /// The stone on a point.
+    pub fn stone_at(&self, point: Point) -> Option<Stone> {
+        let stones = self.lines[0][usize::from(point.y())].stones;
+        let bit = 1 << (u32::from(point.x()) + CENTRE);
+        [Stone::Black, Stone::White]
+            .into_iter()
+            .find(|&stone| stones[stone as usize] & bit != 0)
+    }
+
+    /// The move that led here.
+    pub fn last_move(&self) -> Option<Point> {
+        self.past.last().map(|&(point, _)| point)
+    }
+
+    /// The player who has made five.
+    pub fn winner(&self) -> Option<Stone> {
+        self.now.is_won.then_some(!self.turn())
+    }
+
+    /// Whether the game is won or the board full.
+    pub fn is_over(&self) -> bool {
+        self.now.is_won || self.now.free == 0
+    }
+
+    /// Places a stone for the player to move.
+    ///
+    /// # Errors
+    /// If the point is off the board or taken, or the game is over.
+    pub fn play(&mut self, point: Point) -> Result<(), Error> {
+        if point.x().max(point.y()) >= self.size {
+            Err(Error::OffBoard)
+        } else if self.stone_at(point).is_some() {
+            Err(Error::Taken)
+        } else if self.is_over() {
+            Err(Error::GameOver)
+        } else {
+            self.place(point);
+            Ok(())
+        }
+    }
+
+    /// Takes back the last move and returns it, if there is one.
+    pub fn undo(&mut self) -> Option<Point> {
+        let point;
+        (point, self.now) = *self.past.last()?;
+        self.past.truncate(self.past.len() - 1);
+        for (changed, stars) in self.journal.drain(self.now.journal_length..).rev() {
+            self.stars[changed.index()] = stars;
+        }
+        self.toggle(point);
+        Some(point)
+    }
+
+    /// Places a stone on a point known to be free.
+    pub(crate) fn place(&mut self, point: Point) {
+        self.now.journal_length = self.journal.len();
+        self.past.push((point, self.now));
+        let stone = self.turn();
+        self.now.is_won = self.prospects.get(self.star(point, stone)).threat == Threat::Five;
+        self.now.key ^= zobrist((point.index() as u32) << 1 | stone as u32);
+        self.now.free -= 1;
+        for player in 0..2 {
+            self.now.replace(
+                self.prospects,
+                point,
+                player,
+                self.stars[point.index()][player],
+                Star::default(),
+            );
+        }
+        self.toggle(point);
+        for (direction, (line, place)) in lines_through(point).into_iter().enumerate() {
+            let line = self.lines[direction][line];
+            for (other, place) in free_near(line, STEPS[direction], point, place, self.shapes.reach)
+            {
+                self.refresh(other, direction, line, place);
+            }
+        }
+        self.set_turn(!stone);
+    }
+
+    fn set_turn(&mut self, turn: Stone) {
+        self.now.key ^= if turn == self.turn() {
+            0
+        } else {
+            WHITE_TO_MOVE
+        };
+        self.now.turn = turn;
+    }
+
+    fn toggle(&mut self, point: Point) {
+        for (lines, (line, place)) in self.lines.iter_mut().zip(lines_through(point)) {
+            lines[line].stones[self.now.turn as usize] ^= 1 << (place + CENTRE);
+            lines[line].free ^= 1 << (place + CENTRE);
+        }
+    }
+
+    /// Reads the shapes of a free point along one line anew.
+    #[inline(always)]
+    fn refresh(&mut self, point: Point, direction: usize, line: Line, place: u32) {
+        let before = self.stars[point.index()];
+        self.journal.push((point, before));
+        for (player, old) in before.into_iter().enumerate() {
+            let new = old.with(
+                direction,
+                self.shapes
+                    .get(line.stones[player] >> place, line.free >> place),
+            );
+            self.stars[point.index()][player] = new;
+            self.now.replace(self.prospects, point, player, old, new);
+        }
+    }
+
+    pub(crate) fn points(&self) -> impl Iterator<Item = Point> + use<> {
+        let size = self.size;
+        (0..size).flat_map(move |y| (0..size).filter_map(move |x| Point::new(x, y)))
+    }
+
+    pub(crate) fn hash_key(&self) -> u64 {
+        self.now.key
+    }
+
+    /// The sum of the prospects of the player to move, less the other's.
+    pub(crate) fn balance(&self) -> i32 {
+        self.now.values[self.turn() as usize][0] - self.now.values[!self.turn() as usize][1]
+    }
+
+    fn star(&self, point: Point, stone: Stone) -> Star {
+        self.stars[point.index()][stone as usize]
+    }
+
+    pub(crate) fn priority(&self, point: Point, stone: Stone) -> i32 {
+        self.prospects.get(self.star(point, stone)).priority.into()
+    }
+
+    /// The free points where `stone` would make this threat, which is not [`Threat::None`].
+    pub(crate) fn threats(&self, stone: Stone, threat: Threat) -> &Points {
+        &self.now.threats[stone as usize][threat as usize]
+    }
+
+    /// The points that a four by `stone` at `point` needs: that one, and those that may complete it.
+    pub(crate) fn needed_by_four(&self, point: Point, stone: Stone) -> Points {
+        let makes_four = |point, direction| self.star(point, stone).makes_four(direction);
+        let lines = lines_through(point).into_iter().enumerate();
+        lines
+            .filter(|&(direction, _)| makes_four(point, direction))
+            .flat_map(|(direction, (line, place))| {
+                let near = free_near(
+                    self.lines[direction][line],
+                    STEPS[direction],
+                    point,
+                    place,
+                    4,
+                );
+                near.map(|(other, _)| other)
+                    .filter(move |&other| makes_four(other, direction))
+            })
+            .collect()
+    }
+}
+
+impl Summary {
+    fn empty(size: u8, rule: Rule) -> Self {
+        Self {
+            turn: Stone::Black,
+            // One table may serve games of any size and rule, so their keys must differ.
+            key: zobrist(1 << 16 | u32::from(size) << 1 | rule as u32),
+            is_won: false,
+            free: u16::from(size).pow(2),
+            journal_length: 0,
+            values: Default::default(),
+            threats: Default::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn replace(
+        &mut self,
+        prospects: &Prospects,
+        point: Point,
+        player: usize,
+        old: Star,
+        new: Star,
+    ) {
+        let (old, new) = (prospects.get(old), prospects.get(new));
+        for role in 0..2 {
+            self.values[player][role] += i32::from(new.value[role] - old.value[role]);
+        }
+        self.threats[player][old.threat as usize].toggle(point);
+        self.threats[player][new.threat as usize].toggle(point);
+    }
+}

@@ -1,0 +1,110 @@
+//! What a free point is worth to one player, given the shapes that a stone there would make.
+
+use std::sync::LazyLock;
+
+use crate::shape::Shape;
+
+/// The shapes along the four lines through a point, four bits for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Star(u16);
+
+impl Star {
+    pub(crate) fn with(self, direction: usize, shape: Shape) -> Self {
+        Self(self.0 & !(15 << (4 * direction)) | (shape as u16) << (4 * direction))
+    }
+
+    pub(crate) fn makes_four(self, direction: usize) -> bool {
+        self.0 >> (4 * direction) & 15 >= Shape::Four as u16
+    }
+}
+
+/// How pressing a stone on a point would be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Threat {
+    /// It works with no other stone.
+    #[default]
+    None,
+    /// It makes a two or a three.
+    Building,
+    /// It makes a four, which must be blocked.
+    Four,
+    /// It makes a four, and a three from which another can follow.
+    FourThree,
+    /// It makes an open four or two fours, which cannot be blocked.
+    Unstoppable,
+    /// It wins.
+    Five,
+}
+
+impl Threat {
+    pub(crate) const COUNT: usize = Self::Five as usize + 1;
+}
+
+/// The worth of a [`Star`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Prospect {
+    pub(crate) threat: Threat,
+    /// Its part in the evaluation if its owner is to move, and if not.
+    pub(crate) value: [i16; 2],
+    /// How early to try the point.
+    pub(crate) priority: i16,
+}
+
+/// By [`Shape`]: its value to the player to move, to the one waiting, and its priority.
+const WEIGHTS: [[i16; 12]; 3] = [
+    [0, 0, 0, 2, 8, 12, 12, 50, 70, 60, 0, 0],
+    [0, 0, 0, 2, 6, 8, 9, 25, 35, 40, 50, 50],
+    [0, 4, 12, 30, 100, 130, 130, 330, 420, 300, 1200, 3000],
+];
+
+/// The prospect of every star.
+#[derive(Debug)]
+pub(crate) struct Prospects(Vec<Prospect>);
+
+impl Prospects {
+    pub(crate) fn shared() -> &'static Self {
+        static TABLE: LazyLock<Prospects> = LazyLock::new(|| {
+            let shapes =
+                |star: usize| [0, 4, 8, 12].map(|shift| Shape::ALL[(star >> shift & 15).min(11)]);
+            Prospects(
+                (0..=0xbbbb)
+                    .map(|star| Prospect::new(shapes(star)))
+                    .collect(),
+            )
+        });
+        &TABLE
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, star: Star) -> Prospect {
+        self.0[usize::from(star.0)]
+    }
+}
+
+impl Prospect {
+    fn new(mut shapes: [Shape; 4]) -> Self {
+        shapes.sort_unstable();
+        let [.., second, best] = shapes;
+        let threat = match (best, second) {
+            (Shape::Five, _) => Threat::Five,
+            (Shape::OpenFour, _) | (Shape::Four, Shape::Four) => Threat::Unstoppable,
+            (Shape::Four, _) if second >= Shape::Three => Threat::FourThree,
+            (Shape::Four, _) => Threat::Four,
+            _ if best >= Shape::Two => Threat::Building,
+            _ => Threat::None,
+        };
+        // Lines that cross are worth more than their sum, and the weaker one decides how much.
+        let [moving, waiting, priority] = WEIGHTS.map(|weights| {
+            shapes
+                .iter()
+                .map(|&shape| weights[shape as usize])
+                .sum::<i16>()
+                + weights[second as usize]
+        });
+        Self {
+            threat,
+            value: [moving, waiting],
+            priority,
+        }
+    }
+}

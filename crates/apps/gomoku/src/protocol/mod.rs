@@ -1,0 +1,172 @@
+//! The Gomocup protocol: <https://plastovicka.github.io/protocl2en.htm>.
+
+mod settings;
+
+use std::io::{self, BufRead, Write};
+
+use settings::Settings;
+
+use crate::point::POINTS;
+use crate::{Board, Engine, Error, Point, Rule, Stone};
+
+/// Colours mean nothing under the rules on offer, so the brain always takes Black.
+const OWN: Stone = Stone::Black;
+const OPPONENT: Stone = Stone::White;
+
+/// Plays as a Gomocup brain until `END` or the end of the input.
+///
+/// A command that cannot be obeyed gets an `ERROR` or `UNKNOWN` reply and changes nothing.
+///
+/// # Errors
+/// Only if reading or writing fails.
+pub fn serve(input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+    let mut brain = Brain::default();
+    for line in input.split(b'\n') {
+        let line = line?;
+        let line = String::from_utf8_lossy(&line);
+        let (command, argument) = split_word(&line);
+        let reply = match command.to_ascii_uppercase().as_str() {
+            "" => None,
+            "END" => break,
+            _ if brain.setup.is_some() => brain.set_up(line.trim()).transpose(),
+            command => brain.obey(command, argument).transpose(),
+        };
+        match reply {
+            None => continue,
+            Some(Ok(reply)) => writeln!(output, "{reply}")?,
+            Some(Err(refusal)) => writeln!(output, "ERROR {refusal}")?,
+        }
+        output.flush()?;
+    }
+    Ok(())
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error(transparent)]
+    Board(#[from] Error),
+    #[error("START must come first")]
+    NotStarted,
+    #[error("only square boards are supported")]
+    NotSquare,
+    #[error("rule {0} is not supported: only 0 (freestyle) and 1 (exactly five) are")]
+    Rule(i64),
+    #[error("INFO {0} needs a whole number")]
+    Info(String),
+    #[error("`{0}` is not x,y,1 or x,y,2")]
+    Stone(String),
+    #[error("there is no stone on {0}")]
+    Vacant(Point),
+}
+
+type Stones = Vec<(Point, Stone)>;
+type Reply = Result<Option<String>, Refusal>;
+
+#[derive(Default)]
+struct Brain {
+    engine: Engine,
+    settings: Settings,
+    size: Option<u8>,
+    /// A list and not a [`Board`]: any stone may be taken back, and the rule may change.
+    stones: Stones,
+    /// Between `BOARD` and `DONE`, the stones so far or the first fault.
+    setup: Option<Result<Stones, Refusal>>,
+}
+
+impl Brain {
+    fn obey(&mut self, command: &str, argument: &str) -> Reply {
+        match command {
+            "START" => self.start(argument.parse().map_err(|_| Error::Size)?),
+            "RECTSTART" => match argument.split_once(',') {
+                Some((width, height)) if width.trim() == height.trim() => {
+                    self.obey("START", width.trim())
+                }
+                _ => Err(Refusal::NotSquare),
+            },
+            "RESTART" => self.start(self.size.ok_or(Refusal::NotStarted)?),
+            "BEGIN" => self.answer(self.stones.clone()),
+            "TURN" => self.answer([&self.stones[..], &[(argument.parse()?, OPPONENT)]].concat()),
+            "BOARD" => {
+                self.setup = Some(Ok(Vec::new()));
+                Ok(None)
+            }
+            "TAKEBACK" => self.take_back(argument.parse()?),
+            "INFO" => self.settings.update(argument).map(|()| None),
+            "ABOUT" => Ok(Some(
+                concat!(
+                    "name=\"deepen\", version=\"",
+                    env!("CARGO_PKG_VERSION"),
+                    '"'
+                )
+                .to_owned(),
+            )),
+            _ => Ok(Some(format!("UNKNOWN command {command}"))),
+        }
+    }
+
+    fn start(&mut self, size: u8) -> Reply {
+        // This builds the tables of both rules while the clock is not yet running.
+        for rule in [Rule::Freestyle, Rule::ExactlyFive] {
+            Board::new(size, rule)?;
+        }
+        self.size = Some(size);
+        self.stones.clear();
+        self.settings.begin_match();
+        Ok(Some("OK".to_owned()))
+    }
+
+    fn take_back(&mut self, point: Point) -> Reply {
+        let index = self.stones.iter().position(|&(at, _)| at == point);
+        self.stones.remove(index.ok_or(Refusal::Vacant(point))?);
+        Ok(Some("OK".to_owned()))
+    }
+
+    /// Takes a line that follows `BOARD`. The manager reads no reply before `DONE`.
+    fn set_up(&mut self, line: &str) -> Reply {
+        let Some(stones) = self.setup.take() else {
+            return Ok(None);
+        };
+        if line.eq_ignore_ascii_case("DONE") {
+            return self.answer(stones?);
+        }
+        self.setup = Some(stones.and_then(|mut stones| {
+            stones.push(read_stone(line)?);
+            if stones.len() > POINTS {
+                Err(Error::Taken.into())
+            } else {
+                Ok(stones)
+            }
+        }));
+        Ok(None)
+    }
+
+    /// Moves in the position with these stones, and makes the result the game's.
+    fn answer(&mut self, mut stones: Stones) -> Reply {
+        let size = self.size.ok_or(Refusal::NotStarted)?;
+        let mut board = Board::with_stones(size, self.settings.rule()?, &stones, OWN)?;
+        self.engine.max_depth = self.settings.max_depth;
+        let analysis = self.engine.think(&mut board, &self.settings.limits());
+        self.settings.spend(analysis.stats.elapsed);
+        let point = analysis.best_move().ok_or(Error::GameOver)?;
+        stones.push((point, OWN));
+        self.stones = stones;
+        Ok(Some(point.to_string()))
+    }
+}
+
+fn read_stone(line: &str) -> Result<(Point, Stone), Refusal> {
+    match line
+        .rsplit_once(',')
+        .map(|(point, owner)| (point.parse(), owner.trim()))
+    {
+        Some((Ok(point), "1")) => Ok((point, OWN)),
+        Some((Ok(point), "2")) => Ok((point, OPPONENT)),
+        _ => Err(Refusal::Stone(line.to_owned())),
+    }
+}
