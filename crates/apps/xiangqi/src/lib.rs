@@ -1,1 +1,33 @@
-//! A Xiangqi engine that speaks UCI and UCCI.
+#![doc = include_str!("../README.md")]
+
+mod attacks;
+mod ending;
+mod evaluate;
+mod fen;
+mod game;
+mod moves;
+mod piece;
+mod position;
+mod protocol;
+mod square;
+
+pub use ending::Ending;
+pub use piece::{Kind, Piece, Side};
+pub use position::Position;
+pub use protocol::serve;
+pub use square::{Move, Square};
+
+/// Why a position or a move was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text is not the FEN of a legal position, for this reason.
+    #[error("bad FEN: {0}")]
+    Fen(String),
+    /// The text is not a move.
+    #[error("`{0}` is not a move such as h2e2 (files a to i, ranks 0 to 9)")]
+    Notation(String),
+    /// The rules forbid the move here.
+    #[error("{0} is not legal here")]
+    Illegal(Move),
+}

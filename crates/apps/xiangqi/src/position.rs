@@ -1,0 +1,155 @@
+//! The board and the moves that led to it.
+
+use deepen_search::game::zobrist;
+
+use crate::square::{Squares, lowest};
+use crate::{Error, Kind, Move, Piece, Side, Square};
+
+/// A legal position, with the history that undoing and the repetition rules need.
+///
+/// It is read from FEN with [`str::parse`] and written as FEN by `Display`.
+/// The default is the starting position.
+#[derive(Clone, Debug)]
+pub struct Position {
+    board: [Option<Piece>; Square::COUNT],
+    sides: [Squares; 2],
+    kinds: [Squares; 7],
+    turn: Side,
+    pub(crate) now: State,
+    pub(crate) past: Vec<State>,
+}
+
+/// What cannot be worked out again when a move is undone.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct State {
+    pub(crate) key: u64,
+    pub(crate) in_check: bool,
+    /// Plies since the last capture.
+    pub(crate) quiet_plies: u32,
+    /// Plies since the game began.
+    pub(crate) plies: u32,
+    /// The move that led here; none at the start and after a pass.
+    pub(crate) last: Option<Move>,
+    captured: Option<Piece>,
+}
+
+const BLACK_TO_MOVE: u64 = zobrist(u32::MAX);
+
+impl Position {
+    /// The pieces as given, which the caller has yet to validate.
+    pub(crate) fn unchecked(pieces: &[(Square, Piece)], turn: Side) -> Self {
+        let mut position = Self {
+            board: [None; Square::COUNT],
+            sides: [0; 2],
+            kinds: [0; 7],
+            turn,
+            now: State::default(),
+            past: Vec::new(),
+        };
+        for &(square, piece) in pieces {
+            position.board[square.index()] = Some(piece);
+            position.toggle(square, piece);
+        }
+        if turn == Side::Black {
+            position.now.key ^= BLACK_TO_MOVE;
+        }
+        position
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
+    /// The piece on a point.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.board[square.index()]
+    }
+
+    /// Whether the side to move is in check.
+    pub fn in_check(&self) -> bool {
+        self.now.in_check
+    }
+
+    /// The move that led here.
+    pub fn last_move(&self) -> Option<Move> {
+        self.now.last
+    }
+
+    /// Plays a move.
+    ///
+    /// # Errors
+    /// [`Error::Illegal`] if the rules forbid it; the position is then unchanged.
+    pub fn play(&mut self, mv: Move) -> Result<(), Error> {
+        if !self.legal_moves().contains(&mv) {
+            return Err(Error::Illegal(mv));
+        }
+        self.advance(Some(mv));
+        Ok(())
+    }
+
+    /// Takes back the last move and returns it, if there is one.
+    pub fn undo(&mut self) -> Option<Move> {
+        let before = self.past.pop()?;
+        let State { last, captured, .. } = self.now;
+        if let Some(Move { from, to }) = last {
+            self.shift(to, from);
+            if let Some(piece) = captured {
+                self.board[to.index()] = captured;
+                self.toggle(to, piece);
+            }
+        }
+        self.turn = !self.turn;
+        self.now = before;
+        last
+    }
+
+    /// Plays a move known to be legal, or passes.
+    pub(crate) fn advance(&mut self, mv: Option<Move>) {
+        self.past.push(self.now);
+        self.now.last = mv;
+        self.now.captured = mv.and_then(|mv| self.piece_at(mv.to));
+        self.now.plies = self.now.plies.saturating_add(1);
+        self.now.quiet_plies = self.now.quiet_plies.saturating_add(1);
+        if let Some(Move { from, to }) = mv {
+            if let Some(piece) = self.now.captured {
+                self.toggle(to, piece);
+                self.now.quiet_plies = 0;
+            }
+            self.shift(from, to);
+        }
+        self.turn = !self.turn;
+        self.now.key ^= BLACK_TO_MOVE;
+        self.now.in_check = self.is_exposed(self.turn);
+    }
+
+    fn shift(&mut self, from: Square, to: Square) {
+        if let Some(piece) = self.board[from.index()].take() {
+            self.board[to.index()] = Some(piece);
+            self.toggle(from, piece);
+            self.toggle(to, piece);
+        }
+    }
+
+    fn toggle(&mut self, square: Square, Piece { side, kind }: Piece) {
+        self.sides[side as usize] ^= square.bit();
+        self.kinds[kind as usize] ^= square.bit();
+        self.now.key ^= zobrist((square.index() as u32) << 4 | (kind as u32) << 1 | side as u32);
+    }
+
+    pub(crate) fn occupied(&self) -> Squares {
+        self.sides[0] | self.sides[1]
+    }
+
+    pub(crate) fn army(&self, side: Side) -> Squares {
+        self.sides[side as usize]
+    }
+
+    pub(crate) fn pieces(&self, side: Side, kind: Kind) -> Squares {
+        self.army(side) & self.kinds[kind as usize]
+    }
+
+    pub(crate) fn general(&self, side: Side) -> Square {
+        lowest(self.pieces(side, Kind::General))
+    }
+}

@@ -1,0 +1,119 @@
+//! Conversations in UCI and UCCI.
+
+use std::io::{BufRead, BufReader, Write, pipe};
+use std::thread;
+
+use deepen_xiangqi::{Position, serve};
+
+const MATE_IN_ONE: &str = "position fen 4k4/R8/1R7/9/9/9/9/9/9/3K5 w - - 0 1";
+
+fn replies(script: impl AsRef<[u8]>) -> Vec<String> {
+    let mut output = Vec::new();
+    serve(script.as_ref(), &mut output).unwrap();
+    output.lines().map(Result::unwrap).collect()
+}
+
+fn is_opening_move(reply: &str) -> bool {
+    reply
+        .strip_prefix("bestmove ")
+        .is_some_and(|mv| Position::default().play(mv.parse().unwrap()).is_ok())
+}
+
+#[test]
+fn uci_reports_a_mate() {
+    let lines = replies(format!(
+        "uci\r\nsetoption name Hash value 1\r\nisready\r\n{MATE_IN_ONE}\r\ngo depth 4\r\n"
+    ));
+    assert!(lines.windows(2).any(|pair| pair == ["uciok", "readyok"]));
+    assert!(
+        lines[lines.len() - 2].contains("score mate 1 "),
+        "{lines:?}"
+    );
+    assert_eq!(
+        replies(format!("{MATE_IN_ONE} moves b7b9\ngo depth 1"))
+            .pop()
+            .unwrap(),
+        "bestmove (none)"
+    );
+}
+
+#[test]
+fn ucci_has_its_own_words() {
+    let lines = replies(format!(
+        "ucci\nsetoption hashsize 1\n{MATE_IN_ONE} moves b7b9\ngo time 100 opptime 100\nquit\n"
+    ));
+    assert!(lines.contains(&"ucciok".to_owned()));
+    assert_eq!(lines[lines.len() - 2..], ["nobestmove", "bye"]);
+}
+
+#[test]
+fn the_choice_of_moves_can_be_narrowed() {
+    assert_eq!(
+        replies("banmoves a0a1\ngo searchmoves a0a1 e0e1 depth 3")
+            .pop()
+            .unwrap(),
+        "bestmove e0e1"
+    );
+}
+
+#[test]
+fn perft_outlasts_quit() {
+    assert_eq!(
+        replies("position startpos\ngo perft 3\nquit\n")
+            .pop()
+            .unwrap(),
+        "Nodes searched: 79666"
+    );
+}
+
+#[test]
+fn any_limit_gives_a_legal_move() {
+    for limit in [
+        "nodes 0",
+        "movetime 0",
+        "depth 0",
+        "wtime -5 btime 9",
+        "time 1 movestogo 0",
+        "infinite",
+        "",
+    ] {
+        assert!(
+            is_opening_move(&replies(format!("go {limit}")).pop().unwrap()),
+            "{limit}"
+        );
+    }
+}
+
+#[test]
+fn a_malformed_line_gets_an_error_and_changes_nothing() {
+    for line in [
+        &b"nonsense"[..],
+        b"x\xff\xfe",
+        b"position",
+        b"position fen 9/9",
+        b"position startpos moves h2e2 a0a5",
+        b"go depth",
+        b"go perft 99",
+        b"setoption name Hash value x",
+    ] {
+        let lines = replies([line, b"\ngo perft 1\n"].concat());
+        assert!(lines[0].starts_with("info string error: "), "{lines:?}");
+        assert_eq!(lines.last().unwrap(), "Nodes searched: 44");
+    }
+}
+
+#[test]
+fn an_infinite_search_answers_isready_and_ends_at_stop() {
+    let ((commands, mut sender), (receiver, output)) = (pipe().unwrap(), pipe().unwrap());
+    let engine = thread::spawn(|| serve(BufReader::new(commands), output));
+    let mut lines = BufReader::new(receiver)
+        .lines()
+        .map(Result::unwrap)
+        .filter(|line| !line.starts_with("info"));
+    writeln!(sender, "go infinite\nisready").unwrap();
+    assert_eq!(lines.next().unwrap(), "readyok");
+    writeln!(sender, "stop").unwrap();
+    assert!(is_opening_move(&lines.next().unwrap()));
+    writeln!(sender, "quit").unwrap();
+    engine.join().unwrap().unwrap();
+}
