@@ -1,1 +1,155 @@
 //! A game against the engine in the terminal.
+
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use deepen_search::Limits;
+
+use crate::exit::{Exit, note};
+use crate::input::Input;
+
+/// The options that every game shares.
+#[derive(Debug, clap::Args)]
+pub(super) struct PlayArgs {
+    /// Play against the engine in the terminal
+    #[arg(long)]
+    pub(super) play: bool,
+    /// Let the engine move first
+    #[arg(long, requires = "play")]
+    pub(super) second: bool,
+    /// How long the engine thinks about a move or a hint
+    #[arg(long, requires = "play", value_name = "TIME", default_value = "1s", value_parser = crate::limits::parse_duration)]
+    timeout: Duration,
+}
+
+/// A game as a person sees it, with moves as they are typed.
+pub(super) trait Tabletop {
+    /// The board, which may use terminal colours.
+    fn picture(&self) -> String;
+    /// How to read the board and type a move.
+    fn legend(&self) -> String;
+    /// Who is to move.
+    fn prompt(&self) -> String;
+    /// How the game ended, if it has.
+    fn result(&self) -> Option<String>;
+    fn play(&mut self, mv: &str) -> Result<()>;
+    fn undo(&mut self);
+    /// The engine's choice for the player to move.
+    fn suggest(&mut self, limits: Limits) -> Option<String>;
+}
+
+const COMMANDS: &str = "Commands: hint, undo, new, board, help, quit.";
+
+/// Tells a person who has started an engine by hand why it says nothing.
+pub(super) fn introduce(protocol: &str) {
+    if io::stdin().is_terminal() {
+        note(format_args!(
+            "Listening for {protocol}. For a game in the terminal, add --play."
+        ));
+    }
+}
+
+/// Plays until `quit` or the end of the input.
+pub(super) fn run(game: &mut dyn Tabletop, args: &PlayArgs) -> Result<Exit> {
+    let mut sitting = Sitting {
+        game,
+        args,
+        plies: 0,
+        out: anstream::stdout(),
+    };
+    sitting.obey("help")?;
+    sitting.go_on()?;
+    let mut lines = Input::open("-")?.split(b'\n');
+    loop {
+        sitting.prompt()?;
+        let Some(line) = lines.next().transpose()? else {
+            writeln!(sitting.out)?;
+            return Ok(Exit::Solved);
+        };
+        match String::from_utf8_lossy(&line)
+            .trim()
+            .to_lowercase()
+            .as_str()
+        {
+            "quit" | "exit" | "q" => return Ok(Exit::Solved),
+            command => sitting.obey(command)?,
+        }
+    }
+}
+
+struct Sitting<'a> {
+    game: &'a mut dyn Tabletop,
+    args: &'a PlayArgs,
+    plies: usize,
+    out: anstream::Stdout,
+}
+
+impl Sitting<'_> {
+    fn obey(&mut self, command: &str) -> Result<()> {
+        let is_over = self.game.result().is_some();
+        // The person's last move, and the engine's answer if there was one.
+        let last_turn = if self.is_engines_turn() { 1 } else { 2 };
+        let reply = match command {
+            "" => return Ok(()),
+            "board" => return self.go_on(),
+            "new" => return self.take_back(self.plies),
+            "undo" | "u" if self.plies >= last_turn => return self.take_back(last_turn),
+            "undo" | "u" => "There is nothing to undo.".to_owned(),
+            "help" | "?" => format!("{}\n{COMMANDS}", self.game.legend()),
+            _ if is_over => "The game is over. Type undo, new or quit.".to_owned(),
+            "hint" | "h" => format!("Hint: {}", self.suggest().unwrap_or_default()),
+            mv => match self.game.play(mv) {
+                Ok(()) => {
+                    self.plies += 1;
+                    return self.go_on();
+                }
+                Err(error) => format!("Sorry, {error}."),
+            },
+        };
+        Ok(writeln!(self.out, "{reply}")?)
+    }
+
+    /// Lets the engine move if it is to, and shows the game.
+    fn go_on(&mut self) -> Result<()> {
+        let is_due = self.is_engines_turn() && self.game.result().is_none();
+        let answer = if is_due { self.suggest() } else { None };
+        if let Some(mv) = &answer {
+            self.game.play(mv)?;
+            self.plies += 1;
+        }
+        write!(self.out, "\n{}", self.game.picture())?;
+        for news in answer
+            .map(|mv| format!("deepen plays {mv}"))
+            .into_iter()
+            .chain(self.game.result())
+        {
+            writeln!(self.out, "{news}.")?;
+        }
+        Ok(())
+    }
+
+    fn take_back(&mut self, plies: usize) -> Result<()> {
+        (0..plies).for_each(|_| self.game.undo());
+        self.plies -= plies;
+        self.go_on()
+    }
+
+    fn is_engines_turn(&self) -> bool {
+        self.plies.is_multiple_of(2) == self.args.second
+    }
+
+    fn suggest(&mut self) -> Option<String> {
+        self.game.suggest(Limits::new().timeout(self.args.timeout))
+    }
+
+    fn prompt(&mut self) -> Result<()> {
+        let prompt = if self.game.result().is_some() {
+            "Game over".to_owned()
+        } else {
+            self.game.prompt()
+        };
+        write!(self.out, "{prompt}> ")?;
+        Ok(self.out.flush()?)
+    }
+}
