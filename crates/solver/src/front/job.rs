@@ -1,0 +1,106 @@
+//! One board's search, as every engine is handed it.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use deepen_board::{Board, Move, Moves, Slide};
+use deepen_search::{Driver, Limits, Outcome, Progress, Solution, Stats};
+
+use crate::{Options, Want};
+
+/// What an engine returns: the solution in single steps, and costs in the metric asked for.
+pub(crate) type Found = Outcome<Move, u32>;
+
+/// A board that can reach its goal, and all that the caller asked of the search.
+pub(crate) struct Job<'a> {
+    pub(crate) board: &'a Board,
+    pub(crate) goal: &'a Board,
+    pub(crate) options: &'a Options,
+    /// Those of the options, with the defaults filled in.
+    pub(crate) limits: &'a Limits,
+    /// Roughly how many boards will be solved after this one.
+    pub(crate) waiting: usize,
+    pub(crate) on_progress: Option<&'a dyn Fn(&Progress<u32>)>,
+    /// The optimal solutions listed so far.
+    pub(crate) listed: &'a RefCell<Vec<Moves>>,
+}
+
+impl Job<'_> {
+    /// A driver that obeys the limits and the depth limit, lists or counts as asked, and reports
+    /// progress. Each new one starts the list afresh.
+    pub(crate) fn driver<M: Turn>(&self) -> Driver<'_, M, u32> {
+        let mut driver = Driver::new()
+            .limits(self.limits.clone())
+            .max_cost(self.options.max_depth);
+        if let Some(on_progress) = self.on_progress {
+            driver = driver.on_progress(on_progress);
+        }
+        self.listed.borrow_mut().clear();
+        match self.options.want {
+            Want::First => driver,
+            Want::Count => driver.count(),
+            Want::All => driver.all(|turns| {
+                self.listed.borrow_mut().push(M::steps(turns).into());
+                ControlFlow::Continue(())
+            }),
+        }
+    }
+
+    /// The limits that are left after the work in `spent`.
+    pub(crate) fn limits_after(&self, spent: &Stats) -> Limits {
+        let timeout = self
+            .limits
+            .timeout
+            .map(|timeout| timeout.saturating_sub(spent.elapsed));
+        let nodes = self
+            .limits
+            .max_nodes
+            .map(|nodes| nodes.saturating_sub(spent.counts.generated));
+        self.limits.clone().timeout(timeout).max_nodes(nodes)
+    }
+}
+
+/// What a metric counts as one move.
+pub(crate) trait Turn: Clone + Send + Sync + 'static {
+    /// The same moves as single steps.
+    fn steps(turns: &[Self]) -> Vec<Move>;
+
+    /// The same outcome with its solution in single steps.
+    fn found(outcome: Outcome<Self, u32>) -> Found {
+        let Outcome {
+            status,
+            solution,
+            lower_bound,
+            count,
+            stats,
+        } = outcome;
+        let in_steps = |Solution {
+                            moves,
+                            cost,
+                            optimal,
+                        }| Solution {
+            moves: Self::steps(&moves),
+            cost,
+            optimal,
+        };
+        Outcome {
+            status,
+            solution: solution.map(in_steps),
+            lower_bound,
+            count,
+            stats,
+        }
+    }
+}
+
+impl Turn for Move {
+    fn steps(turns: &[Self]) -> Vec<Move> {
+        turns.to_vec()
+    }
+}
+
+impl Turn for Slide {
+    fn steps(turns: &[Self]) -> Vec<Move> {
+        turns.iter().flat_map(|slide| slide.steps()).collect()
+    }
+}

@@ -1,0 +1,186 @@
+//! The solver as its users see it: options in, a checked report out.
+
+mod config;
+mod job;
+mod options;
+mod progress;
+mod report;
+mod route;
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use deepen_board::{Board, Moves};
+use deepen_search::{Limits, Stats};
+
+pub use self::config::{CacheDir, Config, default_memory};
+pub(crate) use self::job::{Found, Job, Turn};
+pub use self::options::{Engine, Heuristic, Metric, Options, OptionsError, Trace, Want};
+use self::progress::Forecast;
+pub use self::progress::Progress;
+pub use self::report::{Error, Report, Solution, Status};
+
+/// Boards up to this size have tables, and a proof is within reach for all of them.
+const MAX_TUNED_CELLS: usize = 25;
+/// What the proof for a larger board gets, unless the caller sets a timeout.
+const LARGE_BOARD_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Solves a board in the fewest moves, for the blank-last goal.
+///
+/// This is [`Solver::solve`] with default options, on a solver that the whole process shares.
+///
+/// # Errors
+/// Only if the solver has a bug.
+pub fn solve(board: &Board) -> Result<Report, Error> {
+    static SHARED: LazyLock<Solver> = LazyLock::new(Solver::default);
+    SHARED.solve(board, &Options::default())
+}
+
+/// Solves boards of any size and goal, and keeps the tables that they share.
+///
+/// Making one costs nothing: tables are loaded or built when they will pay for themselves. Use one
+/// solver for all boards and all threads. Searches run on the current rayon pool.
+#[derive(Debug, Default)]
+pub struct Solver {
+    config: Config,
+}
+
+/// What surrounds one call of [`Solver::solve_with`].
+#[derive(Clone, Copy, Default)]
+pub struct Context<'a> {
+    /// Roughly how many boards will be solved after this one. The more there are, the sooner
+    /// tables pay.
+    pub waiting: usize,
+    /// Hears, on the calling thread, after each pass and often within a long one.
+    pub on_progress: Option<&'a dyn Fn(&Progress)>,
+}
+
+impl Solver {
+    /// A solver that keeps within `config`.
+    pub fn new(config: Config) -> Self {
+        Self { config }
+    }
+
+    /// Solves a board. One that cannot reach its goal is reported at once, without search.
+    ///
+    /// # Errors
+    /// If the options do not go together, or do not fit the board.
+    pub fn solve(&self, board: &Board, options: &Options) -> Result<Report, Error> {
+        self.solve_with(board, options, Context::default())
+    }
+
+    /// Like [`solve`](Self::solve), for a board that is one of many or that someone is watching.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    pub fn solve_with(
+        &self,
+        board: &Board,
+        options: &Options,
+        context: Context<'_>,
+    ) -> Result<Report, Error> {
+        options.validate()?;
+        let goal = options.goal.board(board.size())?;
+        if !board.can_reach(&goal) {
+            return Ok(unsolvable(goal, options.want));
+        }
+        let forecast = RefCell::new(Forecast::default());
+        let on_progress = |news: &deepen_search::Progress<u32>| {
+            if let Some(on_progress) = context.on_progress {
+                on_progress(&forecast.borrow_mut().update(news));
+            }
+        };
+        let (listed, trace) = (RefCell::default(), Cell::default());
+        let job = Job {
+            board,
+            goal: &goal,
+            options,
+            limits: &limits_for(board, &options.limits),
+            waiting: context.waiting,
+            on_progress: context.on_progress.map(|_| &on_progress as _),
+            listed: &listed,
+        };
+        let found = self.search(&job, &trace)?;
+        let report = Report {
+            trace: trace.take(),
+            ..report(found, listed.take(), goal, options)
+        };
+        replay(board, &report)?;
+        Ok(report)
+    }
+
+    fn memory(&self) -> u64 {
+        self.config.memory.unwrap_or_else(default_memory)
+    }
+}
+
+fn limits_for<'a>(board: &Board, limits: &'a Limits) -> Cow<'a, Limits> {
+    if limits.timeout.is_none() && board.size().cells() > MAX_TUNED_CELLS {
+        Cow::Owned(limits.clone().timeout(LARGE_BOARD_TIMEOUT))
+    } else {
+        Cow::Borrowed(limits)
+    }
+}
+
+fn unsolvable(goal: Board, want: Want) -> Report {
+    Report {
+        status: Status::Unsolvable,
+        goal,
+        solution: None,
+        lower_bound: u32::MAX,
+        count: (want != Want::First).then_some(0),
+        all: (want == Want::All).then(Vec::new),
+        stats: Stats::default(),
+        trace: None,
+    }
+}
+
+fn report(found: Found, mut listed: Vec<Moves>, goal: Board, options: &Options) -> Report {
+    listed.sort_unstable();
+    let solution = found.solution.map(|solution| {
+        let moves = Moves::from(solution.moves);
+        let length = options.metric.length(&moves);
+        Solution {
+            moves,
+            length,
+            optimal: length == found.lower_bound,
+        }
+    });
+    Report {
+        status: match found.status {
+            deepen_search::Status::Solved => Status::Solved,
+            deepen_search::Status::Exhausted => Status::Unsolvable,
+            deepen_search::Status::Stopped(stop) => Status::Stopped(stop),
+        },
+        goal,
+        solution,
+        lower_bound: found.lower_bound,
+        count: (options.want != Want::First).then_some(found.count),
+        all: (options.want == Want::All).then_some(listed),
+        stats: found.stats,
+        trace: None,
+    }
+}
+
+/// Checks a solvable board's report against the board itself.
+fn replay(board: &Board, report: &Report) -> Result<(), Error> {
+    let mut solutions = report
+        .moves()
+        .into_iter()
+        .chain(report.all.iter().flatten());
+    let fault = if !solutions.all(|moves| board.is_solved_by(moves, &report.goal)) {
+        "a solution does not reach the goal"
+    } else if report
+        .length()
+        .is_some_and(|length| length < report.lower_bound)
+    {
+        "a solution is shorter than the lower bound"
+    } else if report.status == Status::Unsolvable {
+        "the search found no solution where there is one"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Internal(format!("{fault}, for {board}")))
+}

@@ -1,0 +1,338 @@
+//! What to ask of a search.
+
+use std::fmt;
+use std::str::FromStr;
+
+use deepen_board::{Goal, Move};
+use deepen_search::{Limits, Schedule};
+
+/// How to solve a board. The default is one optimal solution for the blank-last goal, found in
+/// the fastest way.
+///
+/// ```
+/// use deepen_solver::{Goal, Limits, Options, Want};
+/// use std::time::Duration;
+///
+/// let options = Options {
+///     goal: Goal::Snail,
+///     want: Want::Count,
+///     limits: Limits::new().timeout(Duration::from_secs(5)),
+///     ..Options::default()
+/// };
+/// ```
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The arrangement to reach.
+    pub goal: Goal,
+    /// What counts as one move.
+    pub metric: Metric,
+    /// One optimal solution, all of them, or their number.
+    pub want: Want,
+    /// Gives a short solution at once, without proving that it is the shortest.
+    pub fast: bool,
+    /// What the search may spend. Building and loading tables is not counted. Without a timeout,
+    /// a board of more than 25 cells gets ten seconds.
+    pub limits: Limits,
+    /// Looks for no solution longer than this. [`Engine::Dls`] needs it.
+    pub max_depth: Option<u32>,
+    /// The search algorithm.
+    pub engine: Engine,
+    /// The lower bound that guides it. Engines that search blindly ignore it.
+    pub heuristic: Heuristic,
+    /// How the bound of a named deepening engine rises.
+    pub schedule: Schedule,
+    /// Whether large passes are shared among the threads of the current rayon pool (the default).
+    /// Without that, node counts and the choice among optimal solutions are repeatable.
+    pub parallel: bool,
+    /// Whether a named engine packs boards into integers where they fit (the default), or keeps
+    /// them as arrays.
+    pub packed: bool,
+    /// Whether a search that a limit stops goes on to find some short solution (the default).
+    pub best_effort: bool,
+    /// Records the search tree in [`Report::trace`](crate::Report::trace). The search then runs on
+    /// one thread, and [`Engine::Auto`] means [`Engine::Ida`].
+    pub trace: Option<Trace>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            goal: Goal::default(),
+            metric: Metric::default(),
+            want: Want::default(),
+            fast: false,
+            limits: Limits::default(),
+            max_depth: None,
+            engine: Engine::default(),
+            heuristic: Heuristic::default(),
+            schedule: Schedule::LeastExceeded,
+            parallel: true,
+            packed: true,
+            best_effort: true,
+            trace: None,
+        }
+    }
+}
+
+impl Options {
+    /// Checks that the options agree with each other, as every solve does.
+    ///
+    /// # Errors
+    /// Names two that do not.
+    pub fn validate(&self) -> Result<(), OptionsError> {
+        let lists = self.want != Want::First;
+        if self.fast && (lists || self.engine != Engine::Auto || self.trace.is_some()) {
+            Err(OptionsError::Fast)
+        } else if self.engine == Engine::Dls && self.max_depth.is_none() {
+            Err(OptionsError::NoDepth)
+        } else if lists && !self.engine.is_optimal() {
+            Err(OptionsError::NotOptimal(self.engine))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Why some [`Options`] cannot be read or do not go together.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionsError {
+    /// The text names none of the choices.
+    #[error("{text:?} is none of {choices}")]
+    Unknown {
+        /// What was given.
+        text: String,
+        /// What could have been.
+        choices: String,
+    },
+    /// The tiles after `pdb:` are not a partition.
+    #[error("{0}")]
+    Partition(String),
+    /// Depth-limited search has no limit.
+    #[error("the dls engine needs a depth limit (--max-depth)")]
+    NoDepth,
+    /// Optimal solutions are wanted of an engine that cannot tell them from others.
+    #[error("the {0} engine does not look for optimal solutions, so it cannot list or count them")]
+    NotOptimal(Engine),
+    /// A fast solve was given options that belong to a proof.
+    #[error(
+        "a fast solve has a search of its own: it takes no engine, and cannot list, count or trace"
+    )]
+    Fast,
+    /// The heuristic would overestimate in this metric.
+    #[error("the {0} heuristic counts single tiles, so it would overestimate slides")]
+    Unsound(Heuristic),
+}
+
+/// Which optimal solutions are wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Want {
+    /// Any one.
+    #[default]
+    First,
+    /// Every one, in [`Report::all`](crate::Report::all).
+    All,
+    /// One, and their number in [`Report::count`](crate::Report::count).
+    Count,
+}
+
+/// The form in which to record a search tree, and the most nodes to record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trace {
+    /// A line for each node, indented by its depth.
+    Log(usize),
+    /// Graphviz's DOT language, with a cluster for each pass.
+    Graphviz(usize),
+}
+
+/// Gives an enum a name for each variant, to print and to parse.
+macro_rules! names {
+    ($type:ident { $($variant:ident = $name:literal,)* }) => {
+        impl $type {
+            /// Every choice.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name, as it prints and parses.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = OptionsError;
+
+            fn from_str(text: &str) -> Result<Self, OptionsError> {
+                find(Self::ALL, text)
+            }
+        }
+    };
+}
+
+fn find<T: Clone + fmt::Display>(choices: &[T], text: &str) -> Result<T, OptionsError> {
+    let names: Vec<_> = choices.iter().map(T::to_string).collect();
+    match names
+        .iter()
+        .position(|name| name.eq_ignore_ascii_case(text))
+    {
+        Some(place) => Ok(choices[place].clone()),
+        None => Err(OptionsError::Unknown {
+            text: text.into(),
+            choices: names.join(", "),
+        }),
+    }
+}
+
+/// What counts as one move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Metric {
+    /// `stm`: each tile that slides.
+    #[default]
+    SingleTile,
+    /// `mtm`: a slide of any number of tiles in one direction.
+    MultiTile,
+}
+
+names!(Metric { SingleTile = "stm", MultiTile = "mtm", });
+
+impl Metric {
+    /// Splits steps of the blank into the moves that this metric counts.
+    pub fn turns(self, steps: &[Move]) -> impl Iterator<Item = &[Move]> {
+        steps.chunk_by(move |a, b| self == Self::MultiTile && a == b)
+    }
+
+    /// How many moves these steps are.
+    pub fn length(self, steps: &[Move]) -> u32 {
+        match self {
+            Self::SingleTile => steps.len() as u32,
+            Self::MultiTile => self.turns(steps).count() as u32,
+        }
+    }
+}
+
+/// A search algorithm. All but `Auto` are the generic ones of `deepen-search`, and are here for
+/// comparison and teaching.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Engine {
+    /// The fastest: up to 25 cells, IDA* on vector instructions with a move automaton.
+    #[default]
+    Auto,
+    /// IDA*, pruning only the reverse of the last move.
+    Ida,
+    /// IDA* with a transposition table.
+    IdaCached,
+    /// Iterative-deepening depth-first search.
+    Iddfs,
+    /// The same with a transposition table.
+    IddfsCached,
+    /// Depth-limited search: the first solution within [`Options::max_depth`].
+    Dls,
+    /// A*.
+    Astar,
+    /// Breadth-first search.
+    Bfs,
+    /// Depth-first search that visits no board twice: some solution, often a very long one.
+    Dfs,
+}
+
+names!(Engine {
+    Auto = "auto",
+    Ida = "ida",
+    IdaCached = "ida-cached",
+    Iddfs = "iddfs",
+    IddfsCached = "iddfs-cached",
+    Dls = "dls",
+    Astar = "astar",
+    Bfs = "bfs",
+    Dfs = "dfs",
+});
+
+impl Engine {
+    /// Whether its solutions are always the shortest.
+    pub const fn is_optimal(self) -> bool {
+        !matches!(self, Self::Dls | Self::Dfs)
+    }
+
+    /// Whether it uses a heuristic.
+    pub const fn is_informed(self) -> bool {
+        matches!(self, Self::Auto | Self::Ida | Self::IdaCached | Self::Astar)
+    }
+}
+
+/// A lower bound on the moves that remain.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Heuristic {
+    /// Begins with a bound that costs nothing, and turns to tables when they will pay.
+    #[default]
+    Auto,
+    /// Zero everywhere.
+    None,
+    /// The number of tiles that are not at home.
+    Misplaced,
+    /// The rows and columns between each tile and its home.
+    Manhattan,
+    /// Manhattan distance, plus the detours that tiles must make to pass each other.
+    LinearConflict,
+    /// Pattern databases, over a partition that the solver chooses.
+    Pdb,
+    /// Pattern databases over these groups of tiles: `pdb:1,2,3/4,5,6/7,8`.
+    Partition(Vec<Vec<deepen_board::Tile>>),
+}
+
+impl Heuristic {
+    /// Every choice but [`Partition`](Self::Partition).
+    pub const NAMED: &[Self] = &[
+        Self::Auto,
+        Self::None,
+        Self::Misplaced,
+        Self::Manhattan,
+        Self::LinearConflict,
+        Self::Pdb,
+    ];
+}
+
+impl fmt::Display for Heuristic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::None => "none",
+            Self::Misplaced => "misplaced",
+            Self::Manhattan => "manhattan",
+            Self::LinearConflict => "linear-conflict",
+            Self::Pdb => "pdb",
+            Self::Partition(groups) => {
+                let group = |tiles: &Vec<_>| {
+                    tiles
+                        .iter()
+                        .map(u16::to_string)
+                        .collect::<Vec<_>>()
+                        .join(",")
+                };
+                return f.pad(&format!(
+                    "pdb:{}",
+                    groups.iter().map(group).collect::<Vec<_>>().join("/")
+                ));
+            }
+        })
+    }
+}
+
+impl FromStr for Heuristic {
+    type Err = OptionsError;
+
+    fn from_str(text: &str) -> Result<Self, OptionsError> {
+        let Some(groups) = text.strip_prefix("pdb:") else {
+            return find(Self::NAMED, text);
+        };
+        let group = |tiles: &str| tiles.split(',').map(|tile| tile.trim().parse()).collect();
+        let groups: Result<_, _> = groups.split('/').map(group).collect();
+        groups.map(Self::Partition).map_err(|_| {
+            OptionsError::Partition("write a partition as in pdb:1,2,3/4,5,6/7,8".into())
+        })
+    }
+}

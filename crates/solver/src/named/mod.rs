@@ -1,0 +1,54 @@
+//! The generic engines of `deepen-search` on sliding puzzles.
+
+mod run;
+
+use std::cell::Cell;
+
+use deepen_board::{Form, Packed64, Packed128, Unpacked};
+use deepen_heuristics::{LinearConflict, Manhattan, Misplaced, Puzzle};
+use deepen_search::Blind;
+
+use crate::front::{Found, Job};
+use crate::{Engine, Error};
+
+/// A heuristic that is ready for use.
+#[derive(Clone, Copy)]
+pub(crate) enum Guide {
+    Blind,
+    Misplaced,
+    Manhattan,
+    LinearConflict,
+}
+
+/// A job for one of the named engines.
+pub(crate) struct Named<'a> {
+    pub(crate) job: &'a Job<'a>,
+    pub(crate) engine: Engine,
+    /// The bytes that the search may take.
+    pub(crate) memory: usize,
+    /// Receives the search tree, if one was asked for.
+    pub(crate) trace: &'a Cell<Option<String>>,
+}
+
+impl Named<'_> {
+    /// Searches in the single-tile metric, on the smallest form that holds the board.
+    pub(crate) fn search(&self, guide: Guide) -> Result<Found, Error> {
+        match self.job.board.size().cells() {
+            _ if !self.job.options.packed => self.search_as::<Unpacked>(guide),
+            ..=Packed64::MAX_CELLS => self.search_as::<Packed64>(guide),
+            cells if cells <= Packed128::MAX_CELLS => self.search_as::<Packed128>(guide),
+            _ => self.search_as::<Unpacked>(guide),
+        }
+    }
+
+    fn search_as<F: Form>(&self, guide: Guide) -> Result<Found, Error> {
+        let puzzle = &Puzzle::<F>::new(self.job.goal)?;
+        let start = puzzle.state(self.job.board)?;
+        Ok(match guide {
+            Guide::Blind => self.run(puzzle, start, &Blind),
+            Guide::Misplaced => self.run(puzzle, start, &Misplaced::new(puzzle)),
+            Guide::Manhattan => self.run(puzzle, start, &Manhattan::new(puzzle)),
+            Guide::LinearConflict => self.run(puzzle, start, &LinearConflict::new(puzzle)),
+        }?)
+    }
+}
