@@ -1,6 +1,6 @@
 #![doc = include_str!("../README.md")]
 // A build with only some of the commands leaves some of the shared plumbing idle.
-#![allow(dead_code)]
+#![cfg_attr(not(feature = "default"), allow(dead_code))]
 
 mod commands;
 mod exit;
@@ -9,6 +9,8 @@ mod interrupt;
 mod limits;
 mod output;
 mod resources;
+#[cfg(feature = "tiles")]
+mod tiles;
 mod words;
 
 use std::process::ExitCode;
@@ -17,7 +19,14 @@ use clap::Parser;
 
 /// Solve sliding puzzles, mazes and more, in the fewest moves
 #[derive(Debug, Parser)]
-#[command(name = "deepen", version)]
+#[command(
+    name = "deepen",
+    version,
+    after_help = "Examples:
+  deepen solve '1 2 3/4 0 6/7 5 8' --show
+  deepen random --size 4x4 --count 10 | deepen solve
+  deepen help solve"
+)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

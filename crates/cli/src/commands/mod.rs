@@ -1,5 +1,7 @@
 //! One module for each command: its `Args`, whose doc comment is its help, and its `run`.
 
+#[cfg(feature = "tiles")]
+mod check;
 mod completions;
 #[cfg(feature = "gomoku")]
 mod gomoku;
@@ -9,8 +11,12 @@ mod knight;
 mod path;
 #[cfg(any(feature = "gomoku", feature = "xiangqi"))]
 mod play;
+#[cfg(feature = "tiles")]
+mod random;
 #[cfg(feature = "routing")]
 mod route;
+#[cfg(feature = "tiles")]
+mod solve;
 #[cfg(feature = "sudoku")]
 mod sudoku;
 #[cfg(feature = "xiangqi")]
@@ -20,6 +26,12 @@ use crate::exit::Exit;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
+    #[cfg(feature = "tiles")]
+    Solve(Box<solve::Args>),
+    #[cfg(feature = "tiles")]
+    Check(check::Args),
+    #[cfg(feature = "tiles")]
+    Random(random::Args),
     #[cfg(feature = "paths")]
     Path(path::Args),
     #[cfg(feature = "knight")]
@@ -38,6 +50,12 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
         match self {
+            #[cfg(feature = "tiles")]
+            Self::Solve(args) => solve::run(&args),
+            #[cfg(feature = "tiles")]
+            Self::Check(args) => check::run(args),
+            #[cfg(feature = "tiles")]
+            Self::Random(args) => random::run(args),
             #[cfg(feature = "paths")]
             Self::Path(args) => path::run(args),
             #[cfg(feature = "knight")]

@@ -1,0 +1,56 @@
+//! `deepen random`.
+
+use std::hash::{BuildHasher, RandomState};
+
+use anyhow::Result;
+use deepen_board::RandomBoards;
+use serde_json::json;
+
+use crate::exit::Exit;
+use crate::output::Output;
+use crate::tiles::args::PuzzleArgs;
+
+/// Print random sliding puzzles that can be solved
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("size", |size| size.help("Width x height [default: 4x4, or the goal's]")))]
+#[command(after_help = "Examples:
+  deepen random --size 4x4 --count 100 --seed 1 > boards.txt
+  deepen random --size 5x5 --scramble 60 | deepen solve")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// How many boards to print, one a line
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 1)]
+    count: usize,
+    /// The same seed gives the same boards on every machine [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Make N random moves from the goal, instead of drawing from all boards alike
+    #[arg(long, value_name = "N")]
+    scramble: Option<usize>,
+    /// Print a JSON object for each board
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<Exit> {
+    let goal = args.puzzle.goal_board()?;
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    let boards = match args.scramble {
+        Some(moves) => RandomBoards::scrambled(&goal, moves, seed),
+        None => RandomBoards::uniform(&goal, seed),
+    };
+    let output = Output::new();
+    for board in boards.take(args.count) {
+        if args.json {
+            output.json(&json!({ "board": board.to_string(), "goal": goal.to_string() }))?;
+        } else if board.size().is_square() {
+            // A flat list is what other solvers read, and it is ambiguous only for other shapes.
+            output.line(board.to_string().replace('/', " "))?;
+        } else {
+            output.line(board)?;
+        }
+    }
+    output.finish()?;
+    Ok(Exit::Solved)
+}

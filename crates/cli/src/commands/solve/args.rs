@@ -1,0 +1,148 @@
+//! The flags of `deepen solve`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueHint;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use deepen_board::Extra;
+use deepen_solver::{Engine, Heuristic, Metric, Options, Trace, Want};
+
+use crate::exit::bad_input;
+use crate::limits::LimitArgs;
+use crate::resources::ResourceArgs;
+use crate::tiles::args::{NotationArgs, PuzzleArgs, one_of};
+use crate::tiles::source::Layout;
+
+/// About as many nodes as `dot` can lay out.
+const GRAPHVIZ_NODES: usize = 1_000;
+const LOG_NODES: usize = 100_000;
+
+const EXAMPLES: &str = "Examples:
+  deepen solve 123406758
+  deepen solve '1 2 3/4 0 6/7 5 8' --show
+  deepen solve --goal blank-first --json boards.txt
+  deepen solve '8 6 7/2 5 4/3 0 1' --count
+  deepen solve '4 1 3/7 2 5/0 8 6' --engine astar --heuristic manhattan --trace tree.dot
+  deepen random --size 10x10 | deepen solve --fast --svg solution.svg
+
+Exit code, the highest that applies: 0 all solved; 1 unsolvable; 2 bad input or usage;
+3 stopped by a limit or Ctrl-C; 4 any other failure.
+
+Environment: DEEPEN_CACHE_DIR is where tables are kept; DEEPEN_SIMD=avx512|avx2|neon|scalar
+forces an instruction set.";
+
+/// Solve sliding puzzles in the fewest moves
+///
+/// Boards may be any size up to 100x100. Above 25 cells the proof gets ten seconds unless
+/// --timeout says otherwise, and then the best solution known is printed as not proved.
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Boards, files of boards, or - for standard input (the default). The blank is 0, x, _ or .
+    #[arg(value_name = "BOARD|FILE", value_hint = ValueHint::FilePath)]
+    pub(super) inputs: Vec<OsString>,
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// What a number beside a board is; needed only where a line reads both ways
+    #[arg(long, value_parser = PossibleValuesParser::new(["index", "length"]).map(extra))]
+    extra: Option<Extra>,
+
+    /// What counts as a move: each tile (stm), or each slide of one or more tiles (mtm)
+    #[arg(long, default_value_t, ignore_case = true, help_heading = "Search")]
+    #[arg(value_parser = one_of::<Metric>(Metric::ALL.iter().map(|metric| metric.name())))]
+    metric: Metric,
+    /// Give a short solution at once, without the proof that it is the shortest
+    #[arg(long, conflicts_with_all = ["all", "count", "trace"], help_heading = "Search")]
+    fast: bool,
+    /// List every optimal solution
+    #[arg(long, help_heading = "Search")]
+    all: bool,
+    /// Count the optimal solutions
+    #[arg(long, help_heading = "Search")]
+    count: bool,
+    /// The algorithm; auto is the fastest, and the others are for comparison
+    #[arg(long, default_value_t, ignore_case = true, help_heading = "Search")]
+    #[arg(value_parser = one_of::<Engine>(Engine::ALL.iter().map(|engine| engine.name())))]
+    engine: Engine,
+    /// The lower bound: auto, none, misplaced, manhattan, linear-conflict, pdb, or pdb:1,2,3/4,5,6/7,8
+    #[arg(long, default_value_t, help_heading = "Search")]
+    heuristic: Heuristic,
+
+    /// Print a JSON object for each board, one a line
+    #[arg(long, help_heading = "Output")]
+    pub(super) json: bool,
+    #[command(flatten, next_help_heading = "Output")]
+    pub(super) notation: NotationArgs,
+    /// Draw the board after each move
+    #[arg(long, conflicts_with = "json", help_heading = "Output")]
+    pub(super) show: bool,
+    /// Write the first board's solution as an animated picture
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) svg: Option<PathBuf>,
+    /// Write the first board's search tree: Graphviz for a .dot file, else an indented log
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) trace: Option<PathBuf>,
+    /// The most nodes to trace [default: 1000 for Graphviz, 100000 for a log]
+    #[arg(long, value_name = "N", requires = "trace", help_heading = "Output")]
+    trace_nodes: Option<usize>,
+
+    /// Look for no solution longer than this; the limit of dls
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    max_depth: Option<u32>,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    pub(super) resources: ResourceArgs,
+}
+
+fn extra(name: String) -> Extra {
+    if name == "index" {
+        Extra::Index
+    } else {
+        Extra::Length
+    }
+}
+
+impl Args {
+    pub(super) fn layout(&self) -> Result<Layout> {
+        Ok(Layout {
+            size: self.puzzle.board_size()?,
+            extra: self.extra,
+        })
+    }
+
+    /// The options for the first board. Those for the others have no trace.
+    pub(super) fn options(&self) -> Result<Options> {
+        let options = Options {
+            goal: self.puzzle.goal()?,
+            metric: self.metric,
+            want: match (self.all, self.count) {
+                (true, _) => Want::All,
+                (false, true) => Want::Count,
+                (false, false) => Want::First,
+            },
+            fast: self.fast,
+            limits: self.limits.limits(),
+            max_depth: self.max_depth,
+            engine: self.engine,
+            heuristic: self.heuristic.clone(),
+            trace: self.trace_form(),
+            ..Options::default()
+        };
+        options.validate().map_err(bad_input)?;
+        Ok(options)
+    }
+
+    fn trace_form(&self) -> Option<Trace> {
+        let extension = self.trace.as_ref()?.extension().unwrap_or_default();
+        Some(
+            if extension.eq_ignore_ascii_case("dot") || extension.eq_ignore_ascii_case("gv") {
+                Trace::Graphviz(self.trace_nodes.unwrap_or(GRAPHVIZ_NODES))
+            } else {
+                Trace::Log(self.trace_nodes.unwrap_or(LOG_NODES))
+            },
+        )
+    }
+}

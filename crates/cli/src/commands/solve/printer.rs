@@ -1,0 +1,292 @@
+//! Delivers results in order, to stdout and to files, and keeps the score.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use deepen_board::Size;
+use deepen_solver::{Metric, Options, Report, Status};
+
+use super::Args;
+use crate::exit::{Exit, note};
+use crate::interrupt;
+use crate::output::{Output, write_file};
+use crate::tiles::progress::Monitor;
+use crate::tiles::source::Task;
+use crate::tiles::{json, show, svg, text};
+use crate::words::{counted, time};
+
+/// What came of one entry of the input.
+pub(super) enum Answer {
+    /// A message that says where and why.
+    Invalid(String),
+    Searched(Box<Searched>),
+}
+
+pub(super) struct Searched {
+    task: Task,
+    report: Report,
+    /// The lines to print.
+    lines: Vec<u8>,
+}
+
+/// How results are worded.
+#[derive(Clone, Copy)]
+pub(super) struct Format<'a> {
+    pub(super) args: &'a Args,
+    pub(super) options: &'a Options,
+}
+
+impl Format<'_> {
+    pub(super) fn answer(self, task: Task, report: Report) -> Result<Answer> {
+        let mut lines = Vec::with_capacity(256);
+        if self.args.json {
+            serde_json::to_writer(&mut lines, &json::report(&task.board, &report))?;
+        } else {
+            let (notation, metric) = (self.args.notation.notation, self.options.metric);
+            write!(
+                lines,
+                "{}",
+                text::Paragraph {
+                    task: &task,
+                    report: &report,
+                    notation,
+                    metric
+                }
+            )?;
+        }
+        lines.push(b'\n');
+        Ok(Answer::Searched(Box::new(Searched {
+            task,
+            report,
+            lines,
+        })))
+    }
+}
+
+pub(super) struct Printer<'a> {
+    format: Format<'a>,
+    monitor: &'a Arc<Monitor>,
+    output: Output,
+    start: Instant,
+    /// The size of the goal that the last heading named.
+    heading: Option<Size>,
+    /// How many entries ended with each exit code.
+    tally: [usize; 4],
+    total_length: u64,
+    /// Lines for stderr, to follow the result that is being printed.
+    notes: Vec<String>,
+    failed: bool,
+    has_doubted_length: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn new(format: Format<'a>, monitor: &'a Arc<Monitor>) -> Self {
+        let (output, start) = (Output::new(), Instant::now());
+        Self {
+            format,
+            monitor,
+            output,
+            start,
+            heading: None,
+            tally: [0; 4],
+            total_length: 0,
+            notes: Vec::new(),
+            failed: false,
+            has_doubted_length: false,
+        }
+    }
+
+    /// Prints the answer at this place in the batch.
+    pub(super) fn print(&mut self, index: usize, answer: Result<Answer>) -> Result<()> {
+        let answer = answer?;
+        self.monitor.deliver(index, |under_bars| {
+            match &answer {
+                Answer::Invalid(message) => self.invalid(message)?,
+                Answer::Searched(searched) => self.searched(index, searched)?,
+            }
+            if under_bars || !self.notes.is_empty() {
+                self.output.finish()
+            } else {
+                Ok(())
+            }
+        })?;
+        self.notes
+            .drain(..)
+            .for_each(|line| self.monitor.note(line));
+        Ok(())
+    }
+
+    /// Sums up a batch that was known to hold `total` entries, or not, and gives the exit code.
+    pub(super) fn finish(self, total: Option<usize>) -> Result<Exit> {
+        self.output.finish()?;
+        let count: usize = self.tally.iter().sum();
+        if count > 1 && !self.format.args.json {
+            note(format_args!(
+                "\n{} in {}: {}",
+                counted(count, "board"),
+                time(self.start.elapsed()),
+                self.score()
+            ));
+        }
+        let cut_short = interrupt::is_raised() && total != Some(count);
+        if cut_short {
+            note(format_args!(
+                "note: interrupted after {}",
+                counted(count, "board")
+            ));
+        }
+        let exits = [
+            Exit::Solved,
+            Exit::NoSolution,
+            Exit::BadInput,
+            Exit::Stopped,
+        ];
+        let seen = exits
+            .into_iter()
+            .filter(|&exit| self.tally[exit as usize] > 0);
+        let others = cut_short
+            .then_some(Exit::Stopped)
+            .into_iter()
+            .chain(self.failed.then_some(Exit::Failure));
+        Ok(seen.chain(others).max().unwrap_or_default())
+    }
+
+    fn score(&self) -> String {
+        let solved = format!(
+            "solved ({} in all)",
+            text::length(self.total_length, self.format.options.metric)
+        );
+        let kinds = self
+            .tally
+            .iter()
+            .zip([&solved, "unsolvable", "invalid", "stopped"]);
+        let seen = kinds
+            .filter(|&(&count, _)| count > 0)
+            .map(|(count, kind)| format!("{count} {kind}"));
+        seen.collect::<Vec<_>>().join(", ")
+    }
+
+    fn invalid(&mut self, message: &str) -> Result<()> {
+        self.tally[Exit::BadInput as usize] += 1;
+        if self.format.args.json {
+            return self.output.json(&json::invalid(message));
+        }
+        self.notes.push(format!("error: {message}"));
+        Ok(())
+    }
+
+    fn searched(
+        &mut self,
+        index: usize,
+        Searched {
+            task,
+            report,
+            lines,
+        }: &Searched,
+    ) -> Result<()> {
+        let Format { args, options } = self.format;
+        self.count(report);
+        if !args.json && self.heading != Some(report.goal.size()) {
+            let gap = if self.heading.replace(report.goal.size()).is_some() {
+                "\n"
+            } else {
+                ""
+            };
+            self.output.line(format_args!(
+                "{gap}{}",
+                text::heading(&options.goal, &report.goal, args.notation.notation)
+            ))?;
+        }
+        self.output.write(|bytes| bytes.write_all(lines))?;
+        if args.show {
+            self.show(task, report)?;
+        }
+        self.compare_length(task, report);
+        match index {
+            0 => self.write_files(task, report),
+            1 if args.svg.is_some() || args.trace.is_some() => self
+                .notes
+                .push("note: --svg and --trace are for the first board only".into()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, report: &Report) {
+        let exit = match report.status {
+            Status::Solved => Exit::Solved,
+            Status::Unsolvable => Exit::NoSolution,
+            Status::Stopped(_) => Exit::Stopped,
+        };
+        self.tally[exit as usize] += 1;
+        if exit == Exit::Solved {
+            self.total_length += u64::from(report.length().unwrap_or(0));
+        }
+    }
+
+    fn show(&mut self, task: &Task, report: &Report) -> Result<()> {
+        let Some(solution) = &report.solution else {
+            return Ok(());
+        };
+        if solution.length as usize > show::MAX_CELLS / task.board.size().cells() {
+            self.notes
+                .push("note: the solution is too long for --show".into());
+            return Ok(());
+        }
+        let turns = self.format.options.metric.turns(&solution.moves);
+        show::print(
+            &self.output,
+            &task.board,
+            &report.goal,
+            turns,
+            self.format.args.notation.notation,
+        )
+    }
+
+    /// A file whose lengths are not ours was most likely made for another goal. That is said once.
+    fn compare_length(&mut self, task: &Task, report: &Report) {
+        if let Some((given, found)) = task.known_length.zip(report.length())
+            && given != found
+            && report.is_optimal()
+            && self.format.options.metric == Metric::SingleTile
+            && !std::mem::replace(&mut self.has_doubted_length, true)
+        {
+            let origin = &task.origin;
+            self.notes.push(format!("note: {origin} gives the length {given}, not {found}; was it made for another --goal or --metric?"));
+        }
+    }
+
+    fn write_files(&mut self, task: &Task, report: &Report) {
+        let Format { args, options } = self.format;
+        if let Some(path) = &args.trace {
+            self.save(
+                path,
+                report
+                    .trace
+                    .clone()
+                    .ok_or_else(|| "there was no search".into()),
+            );
+        }
+        if let Some(path) = &args.svg {
+            self.save(path, svg::picture(&task.board, report, options.metric));
+        }
+    }
+
+    /// Writes a file, or says why not. The rest of the batch goes on either way.
+    fn save(&mut self, path: &Path, contents: Result<String, String>) {
+        match contents.map(|contents| write_file(path, contents)) {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => {
+                self.failed = true;
+                self.notes.push(format!("error: {error:#}"));
+            }
+            Err(reason) => self.notes.push(format!(
+                "note: {} was not written: {reason}",
+                path.display()
+            )),
+        }
+    }
+}

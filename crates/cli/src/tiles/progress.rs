@@ -1,0 +1,206 @@
+//! News of long work on stderr: bars on a terminal, and elsewhere a line now and then.
+//!
+//! Searches only leave their latest figures here. A thread, started when work turns out to be
+//! long, draws them.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use deepen_solver::Progress;
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+
+use crate::exit::note;
+use crate::words::{counted, time};
+
+/// A search is watched once it has run this long.
+const NOTICEABLE: Duration = Duration::from_millis(20);
+const TICK: Duration = Duration::from_millis(200);
+const FIRST_BAR: Duration = Duration::from_millis(500);
+/// Without a terminal, lines come at doubling intervals between these two.
+const FIRST_LINE: Duration = Duration::from_secs(5);
+const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+
+/// Watches a batch of boards.
+pub(crate) struct Monitor {
+    start: Instant,
+    total: Option<usize>,
+    done: AtomicU64,
+    ticker: Once,
+    screen: Mutex<Screen>,
+}
+
+#[derive(Default)]
+struct Screen {
+    /// The latest news of each long search, and when it came, by place in the batch.
+    searches: BTreeMap<usize, (Progress, Instant)>,
+    bars: Option<Bars>,
+    closed: bool,
+}
+
+struct Bars {
+    all: MultiProgress,
+    batch: ProgressBar,
+    pass: ProgressBar,
+}
+
+impl Monitor {
+    pub(crate) fn new(total: Option<usize>) -> Arc<Self> {
+        Arc::new(Self {
+            start: Instant::now(),
+            total,
+            done: AtomicU64::new(0),
+            ticker: Once::new(),
+            screen: Mutex::default(),
+        })
+    }
+
+    /// Takes news of the search at this place in the batch.
+    pub(crate) fn update(self: &Arc<Self>, index: usize, progress: &Progress) {
+        if progress.elapsed >= NOTICEABLE {
+            self.screen()
+                .searches
+                .insert(index, (*progress, Instant::now()));
+            self.watch();
+        }
+    }
+
+    /// Counts the board at this place as done, and runs `print` with the bars out of its way.
+    /// It is told whether there are any, and must then flush what it prints.
+    pub(crate) fn deliver<T>(self: &Arc<Self>, index: usize, print: impl FnOnce(bool) -> T) -> T {
+        if self.done.fetch_add(1, Ordering::Relaxed) == 1 {
+            self.watch();
+        }
+        let mut screen = self.screen();
+        screen.searches.remove(&index);
+        match &screen.bars {
+            Some(bars) if io::stdout().is_terminal() => bars.all.suspend(|| print(true)),
+            _ => print(false),
+        }
+    }
+
+    /// Prints a line on stderr, above the bars.
+    pub(crate) fn note(&self, message: impl Display) {
+        match &self.screen().bars {
+            Some(bars) => bars.all.suspend(|| note(message)),
+            None => note(message),
+        }
+    }
+
+    /// Takes the bars away for good.
+    pub(crate) fn close(&self) {
+        let mut screen = self.screen();
+        screen.closed = true;
+        if let Some(bars) = screen.bars.take() {
+            bars.batch.finish_and_clear();
+            bars.pass.finish_and_clear();
+        }
+    }
+
+    fn screen(&self) -> MutexGuard<'_, Screen> {
+        self.screen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn watch(self: &Arc<Self>) {
+        self.ticker.call_once(|| {
+            let monitor = Arc::clone(self);
+            // The search can do without its progress report.
+            let _ = thread::Builder::new().spawn(move || monitor.tick());
+        });
+    }
+
+    fn tick(&self) {
+        let on_terminal = io::stderr().is_terminal();
+        let mut next_line = FIRST_LINE;
+        loop {
+            thread::sleep(TICK);
+            let (mut screen, now) = (self.screen(), self.start.elapsed());
+            if screen.closed {
+                return;
+            } else if on_terminal && now >= FIRST_BAR {
+                self.draw(&mut screen);
+            } else if !on_terminal && now >= next_line {
+                next_line = now + now.min(LONGEST_SILENCE);
+                self.oldest_search(&screen).inspect(|(line, _)| note(line));
+            }
+        }
+    }
+
+    fn draw(&self, screen: &mut Screen) {
+        let search = self.oldest_search(screen);
+        // A batch of unknown length may only be waiting for someone to type the next board.
+        let is_batch = self
+            .total
+            .map_or(!io::stdin().is_terminal(), |total| total > 1);
+        let bars = screen.bars.get_or_insert_with(Bars::new);
+        let done = self.done.load(Ordering::Relaxed);
+        let elapsed = time(self.start.elapsed());
+        let batch = match self.total {
+            Some(total) => (
+                format!("{done} of {} in {elapsed}", counted(total, "board")),
+                Some(done as f64 / total as f64),
+            ),
+            None => (format!("{} in {elapsed}", counted(done, "board")), None),
+        };
+        show(&bars.batch, (is_batch && done > 0).then_some(batch));
+        show(&bars.pass, search);
+    }
+
+    /// Describes the search that the output is waiting for, and how far its pass has come.
+    fn oldest_search(&self, screen: &Screen) -> Option<(String, Option<f64>)> {
+        let (index, (progress, at)) = screen.searches.first_key_value()?;
+        let mut line = if self.total == Some(1) {
+            String::new()
+        } else {
+            format!("board {}: ", index + 1)
+        };
+        line += &format!("at least {}", progress.lower_bound);
+        if let Some(best) = progress.best {
+            line += &format!(", best known {best}");
+        }
+        line += &format!(" after {}", time(progress.elapsed + at.elapsed()));
+        let spent = progress.pass_elapsed + at.elapsed();
+        let left = progress
+            .pass_estimate
+            .and_then(|estimate| estimate.checked_sub(spent));
+        if let Some(left) = left {
+            line += &format!(
+                "; this pass ends within about {}",
+                time(left.max(Duration::from_secs(1)))
+            );
+        }
+        Some((line, left.map(|left| spent.div_duration_f64(spent + left))))
+    }
+}
+
+impl Bars {
+    fn new() -> Self {
+        let all = MultiProgress::new();
+        let add = || all.add(ProgressBar::new(1000));
+        Self {
+            batch: add(),
+            pass: add(),
+            all,
+        }
+    }
+}
+
+/// Shows a line with the share that is done, or hides the bar.
+fn show(bar: &ProgressBar, state: Option<(String, Option<f64>)>) {
+    let template = match state {
+        Some((_, Some(_))) => "{bar:12.cyan/blue} {wide_msg}",
+        Some((_, None)) => "{spinner:.cyan} {wide_msg}",
+        None => "",
+    };
+    let (line, share) = state.unwrap_or_default();
+    bar.set_style(
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+    );
+    bar.set_position((share.unwrap_or_default() * 1000.0) as u64);
+    bar.set_message(line);
+    bar.tick();
+}
