@@ -1,0 +1,168 @@
+//! Where each placing of a pattern's tiles is kept in a table.
+//!
+//! A placing is split in two. Its *cohort* is the set of cells that the tiles occupy, with the
+//! region of the other cells that the blank is in. Its *order* says which tile is on which of those
+//! cells. A table has a row for each cohort, and a row has a bit for each order.
+
+use deepen_board::Size;
+
+use super::cells::{Cells, Grid};
+use super::{MAX_TILES, order};
+
+/// `BINOMIAL[n][k]` is the number of ways to choose `k` of `n` things.
+pub const BINOMIAL: [[u32; MAX_TILES + 1]; 32] = {
+    let mut table = [[0; MAX_TILES + 1]; 32];
+    let mut n = 0;
+    while n < 32 {
+        table[n][0] = 1;
+        let mut k = 1;
+        while n > 0 && k <= MAX_TILES {
+            table[n][k] = table[n - 1][k - 1] + table[n - 1][k];
+            k += 1;
+        }
+        n += 1;
+    }
+    table
+};
+
+/// The rows of one set of occupied cells: one for each region of the others.
+///
+/// The low 25 bits are the first row. The rest hold a three-bit region for each *domino*, a pair of
+/// neighbouring cells: where both are free they are in one region, so a field serves both.
+#[derive(Clone, Copy, Debug)]
+pub struct Rows(u64);
+
+impl Rows {
+    /// Row 0, wherever the blank is.
+    pub const FIRST: Self = Self(0);
+    const FIRST_BITS: u8 = 25;
+    /// Regions beyond this many share the last row, which can only lower a distance.
+    const MAX_REGIONS: usize = 8;
+
+    /// The row for a blank whose cell has this [`Index::field`].
+    #[inline(always)]
+    pub fn row(self, field: u8) -> usize {
+        let first = self.0 & ((1 << Self::FIRST_BITS) - 1);
+        (first + (self.0.wrapping_shr(field.into()) & 7)) as usize
+    }
+}
+
+/// The layout that all tables share whose boards and numbers of tiles are the same.
+#[derive(Debug)]
+pub struct Index {
+    pub(super) grid: Grid,
+    tiles: usize,
+    fields: [u8; 32],
+    rows: Vec<Rows>,
+    cohorts: usize,
+    row_bytes: usize,
+}
+
+impl Index {
+    pub(super) fn new(size: Size, tiles: usize) -> Self {
+        let mut index = Self {
+            grid: Grid::new(size),
+            tiles,
+            fields: std::array::from_fn(|cell| domino_field(size, cell)),
+            rows: Vec::with_capacity(BINOMIAL[size.cells()][tiles] as usize),
+            cohorts: 0,
+            row_bytes: order::count(tiles).div_ceil(8),
+        };
+        for occupied in index.occupancies() {
+            let (rows, regions) = index.rows_from(index.cohorts, occupied);
+            index.rows.push(rows);
+            index.cohorts += regions;
+        }
+        index
+    }
+
+    fn rows_from(&self, first: usize, occupied: Cells) -> (Rows, usize) {
+        let mut rows = first as u64;
+        let mut regions = 0;
+        let mut free = self.grid.all - occupied;
+        while let Some(cell) = free.first() {
+            let region = self.grid.region(occupied, cell);
+            if regions > 0 {
+                let number = regions.min(Rows::MAX_REGIONS - 1) as u64;
+                rows = region
+                    .iter()
+                    .fold(rows, |rows, c| rows | number << self.field(c));
+            }
+            free = free - region;
+            regions += 1;
+        }
+        (Rows(rows), regions.min(Rows::MAX_REGIONS))
+    }
+
+    /// Every set of cells that the tiles can occupy, in the order of their ranks.
+    fn occupancies(&self) -> impl Iterator<Item = Cells> + use<> {
+        let all = self.grid.all.0;
+        let next = move |&set: &u32| {
+            let carried = set + (set & set.wrapping_neg());
+            Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2)).filter(|&set| set <= all)
+        };
+        std::iter::successors(Some((1 << self.tiles) - 1), next).map(Cells)
+    }
+
+    /// The occupied cells and the blank's region of each row.
+    pub(super) fn cohorts(&self) -> Vec<(Cells, Cells)> {
+        let mut cohorts = vec![(Cells(0), Cells(0)); self.cohorts];
+        for (occupied, rows) in self.occupancies().zip(&self.rows) {
+            for cell in (self.grid.all - occupied).iter() {
+                let cohort = &mut cohorts[rows.row(self.field(cell))];
+                *cohort = (occupied, cohort.1 | Cells::only(cell));
+            }
+        }
+        cohorts
+    }
+
+    /// The row for tiles on `occupied` and the blank on `blank`.
+    #[inline]
+    pub(super) fn cohort(&self, occupied: Cells, blank: usize) -> usize {
+        let terms = occupied
+            .iter()
+            .zip(1..)
+            .map(|(cell, nth)| BINOMIAL[cell][nth]);
+        self.rows[terms.sum::<u32>() as usize].row(self.field(blank))
+    }
+
+    /// The number of tiles in a pattern.
+    pub fn tiles(&self) -> usize {
+        self.tiles
+    }
+
+    /// The rows of each set of occupied cells, by the set's rank: the sum of `BINOMIAL[cell][n]`
+    /// over its `n`th lowest cell, from `n = 1`.
+    pub fn rows(&self) -> &[Rows] {
+        &self.rows
+    }
+
+    /// What [`Rows::row`] needs to know of the blank's cell.
+    #[inline]
+    pub fn field(&self, blank: usize) -> u8 {
+        self.fields[blank % 32]
+    }
+
+    /// The length of a row. Within it, the bit of a placing is the sum over tiles `t`, from 0, of
+    /// `t!` times the number of earlier tiles that lie on a later cell.
+    #[inline]
+    pub fn row_bytes(&self) -> usize {
+        self.row_bytes
+    }
+
+    /// The length of a table.
+    pub fn table_bytes(&self) -> usize {
+        self.cohorts.saturating_mul(self.row_bytes)
+    }
+}
+
+/// Pairs the cells along a path that snakes through the rows.
+fn domino_field(size: Size, cell: usize) -> u8 {
+    let (row, column) = (size.row(cell), size.column(cell));
+    let along = if row % 2 == 0 {
+        column
+    } else {
+        size.width() - 1 - column
+    };
+    Rows::FIRST_BITS + 3 * (size.cell(row, along) / 2) as u8
+}
