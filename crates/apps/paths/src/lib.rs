@@ -1,1 +1,19 @@
-//! Shortest paths in mazes, grid maps and road networks.
+#![doc = include_str!("../README.md")]
+
+mod components;
+pub mod draw;
+mod engines;
+mod error;
+mod finder;
+pub mod generate;
+mod graph;
+mod grid;
+mod landmarks;
+mod network;
+pub mod read;
+
+pub use deepen_search::{Limits, Stats, Stop};
+pub use error::{Error, ReadError};
+pub use finder::{Answer, Engine, Finder, Heuristic, Route, Settings, Status};
+pub use grid::{Directions, Grid, GridFinder, Moves, Point, Terrain};
+pub use network::{Label, Network, NetworkFinder, Node};

@@ -1,0 +1,276 @@
+//! Puts a query to the engines of `deepen-search`.
+
+use std::cell::RefCell;
+use std::sync::{Mutex, PoisonError};
+
+use bitvec::vec::BitVec;
+use deepen_search::{Limits, Outcome, Problem, Search};
+
+use crate::graph::{Arc, Graph, Units};
+use crate::{Answer, Engine, Route, Settings, Status};
+
+type Workspace = deepen_search::Workspace<u32, Arc, Units>;
+
+/// One query, as a graph whose nodes are numbered densely.
+pub(crate) trait Space {
+    fn start(&self) -> u32;
+
+    fn goal(&self) -> u32;
+
+    fn arcs(&self, node: u32) -> impl Iterator<Item = Arc>;
+
+    /// A lower bound on the cost from `node` to the goal.
+    fn estimate(&self, _node: u32) -> Units {
+        0
+    }
+
+    /// The cost of every arc, if they are all the same.
+    fn step_cost(&self) -> Option<Units> {
+        None
+    }
+}
+
+/// A [`Space`] as the engines see it.
+struct Walk<'s, S> {
+    space: &'s S,
+    goal: u32,
+    /// The nodes expanded, if they are wanted.
+    visited: Option<RefCell<BitVec>>,
+}
+
+impl<'s, S: Space> Walk<'s, S> {
+    fn new(space: &'s S, record: bool) -> Self {
+        Self {
+            space,
+            goal: space.goal(),
+            visited: record.then(RefCell::default),
+        }
+    }
+}
+
+impl<S: Space> Problem for Walk<'_, S> {
+    type State = u32;
+    type Move = Arc;
+    type Cost = Units;
+    type Undo = u32;
+
+    #[inline]
+    fn moves(&self, &node: &u32, _: Option<&Arc>) -> impl Iterator<Item = Arc> {
+        if let Some(visited) = &self.visited {
+            insert(&mut visited.borrow_mut(), node as usize);
+        }
+        self.space.arcs(node)
+    }
+
+    #[inline]
+    fn make(&self, node: &mut u32, arc: &Arc) -> u32 {
+        std::mem::replace(node, arc.head)
+    }
+
+    #[inline]
+    fn unmake(&self, node: &mut u32, _: &Arc, tail: u32) {
+        *node = tail;
+    }
+
+    #[inline]
+    fn is_goal(&self, &node: &u32) -> bool {
+        node == self.goal
+    }
+
+    #[inline]
+    fn cost(&self, _: &u32, arc: &Arc) -> Units {
+        arc.cost
+    }
+
+    #[inline]
+    fn index(&self, &node: &u32) -> Option<usize> {
+        Some(node as usize)
+    }
+}
+
+#[cold]
+fn insert(set: &mut BitVec, member: usize) {
+    if member >= set.len() {
+        set.resize(2 * member + 1, false);
+    }
+    set.set(member, true);
+}
+
+const SOUND_COSTS: &str = "costs are unsigned, and small enough for any sum";
+
+/// Runs searches with fixed settings, and keeps their memory for the next.
+#[derive(Debug)]
+pub(crate) struct Searcher {
+    settings: Settings,
+    idle: Mutex<Vec<Workspace>>,
+}
+
+impl Searcher {
+    pub(crate) fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            idle: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn run(&self, space: &impl Space, limits: Limits) -> Found {
+        let walk = Walk::new(space, self.settings.record_explored);
+        let outcome = self.with_workspace(|workspace| {
+            let cache = limits
+                .max_memory
+                .unwrap_or(usize::MAX)
+                .min(self.settings.table_memory);
+            let mut search = Search::graph(&walk, space.start())
+                .estimate(|&node| space.estimate(node))
+                .limits(limits)
+                .workspace(workspace);
+            // The blind engines are given a space that estimates nothing.
+            match (self.settings.engine, space.step_cost()) {
+                (Engine::Bfs, Some(step)) => search.bfs().map(|outcome| Outcome {
+                    lower_bound: outcome.lower_bound.saturating_mul(step),
+                    ..outcome
+                }),
+                (Engine::Auto | Engine::AStar | Engine::Bfs, _) => search.astar(),
+                (Engine::Fringe, _) => search.fringe(),
+                (Engine::Ida, _) => search.cache(0).ida(),
+                (Engine::IdaCached | Engine::Iddfs, _) => search.cache(cache).ida(),
+            }
+        });
+        Found {
+            start: space.start(),
+            outcome: outcome.expect(SOUND_COSTS),
+            visited: walk.visited.unwrap_or_default().into_inner(),
+        }
+    }
+
+    /// Whether the goal can be reached at all, whatever the engine and the limits.
+    pub(crate) fn has_path(&self, space: &impl Space) -> bool {
+        let outcome = self.with_workspace(|workspace| {
+            Search::graph(&Walk::new(space, false), space.start())
+                .workspace(workspace)
+                .bfs()
+        });
+        outcome.expect(SOUND_COSTS).solution.is_some()
+    }
+
+    fn with_workspace<T>(&self, work: impl FnOnce(&mut Workspace) -> T) -> T {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut workspace = idle().pop().unwrap_or_default();
+        let result = work(&mut workspace);
+        idle().push(workspace);
+        result
+    }
+}
+
+/// How a search ended, still in nodes and units.
+pub(crate) struct Found {
+    start: u32,
+    outcome: Outcome<Arc, Units>,
+    visited: BitVec,
+}
+
+impl Found {
+    /// `scale` is the units in a cost of 1, and `route` gets the nodes of the path and its cost.
+    pub(crate) fn into_answer<P>(
+        self,
+        place: impl Fn(u32) -> P,
+        scale: f64,
+        route: impl FnOnce(Vec<P>, Units) -> Route<P>,
+    ) -> Answer<P> {
+        let Outcome {
+            status,
+            solution,
+            lower_bound,
+            stats,
+            ..
+        } = self.outcome;
+        let route = solution.map(|solution| {
+            let nodes =
+                std::iter::once(self.start).chain(solution.moves.iter().map(|arc| arc.head));
+            route(nodes.map(&place).collect(), solution.cost)
+        });
+        let (status, lower_bound) = match (status, &route) {
+            (deepen_search::Status::Stopped(why), _) => {
+                (Status::Stopped(why), lower_bound as f64 / scale)
+            }
+            (_, Some(route)) => (Status::Solved, route.cost),
+            (_, None) => (Status::Unreachable, f64::INFINITY),
+        };
+        Answer {
+            status,
+            route,
+            lower_bound,
+            stats,
+            explored: self
+                .visited
+                .iter_ones()
+                .map(|node| place(node as u32))
+                .collect(),
+        }
+    }
+}
+
+/// Finds the cost from one node to every other, again and again on one graph.
+pub(crate) struct Surveyor<'g> {
+    graph: &'g Graph,
+    limits: Limits,
+    workspace: Workspace,
+}
+
+impl<'g> Surveyor<'g> {
+    /// Of the limits, only cancellation applies.
+    pub(crate) fn new(graph: &'g Graph, limits: &Limits) -> Self {
+        Self {
+            graph,
+            limits: Limits::new().cancel(limits.cancel.clone()),
+            workspace: Workspace::new(),
+        }
+    }
+
+    /// Each node that `source` can reach, with the cost. Nothing if the search was cancelled.
+    pub(crate) fn distances_from(
+        &mut self,
+        source: u32,
+    ) -> Option<impl Iterator<Item = (usize, Units)>> {
+        let everywhere = Everywhere {
+            graph: self.graph,
+            source,
+        };
+        let walk = Walk::new(&everywhere, false);
+        let outcome = Search::graph(&walk, source)
+            .limits(self.limits.clone())
+            .workspace(&mut self.workspace)
+            .astar();
+        let is_complete = outcome.expect(SOUND_COSTS).status == deepen_search::Status::Exhausted;
+        is_complete.then(|| {
+            self.workspace
+                .reached()
+                .map(|(&node, cost)| (node as usize, cost))
+        })
+    }
+}
+
+/// A graph with no goal, on which A* is Dijkstra's algorithm run to the end.
+struct Everywhere<'g> {
+    graph: &'g Graph,
+    source: u32,
+}
+
+impl Space for Everywhere<'_> {
+    fn start(&self) -> u32 {
+        self.source
+    }
+
+    fn goal(&self) -> u32 {
+        u32::MAX
+    }
+
+    #[inline]
+    fn arcs(&self, node: u32) -> impl Iterator<Item = Arc> {
+        self.graph.arcs_from(node).iter().copied()
+    }
+}

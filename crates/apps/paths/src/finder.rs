@@ -1,0 +1,172 @@
+//! What grids and networks share: the settings, the question and the answer.
+
+use deepen_search::{Limits, Stats, Stop};
+
+use crate::Error;
+
+/// The search algorithm. Each of them finds a shortest path; they differ in time and memory.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Engine {
+    /// The fastest, which is A*.
+    #[default]
+    Auto,
+    /// A*.
+    AStar,
+    /// Fringe search.
+    Fringe,
+    /// IDA* that remembers only the current path. It takes exponential time where many paths
+    /// lead to the same place.
+    Ida,
+    /// IDA* with a transposition table.
+    IdaCached,
+    /// Iterative deepening with the table but no heuristic. Its bound is on cost, not on steps.
+    Iddfs,
+    /// Breadth-first search: by steps where they all cost the same, else by cost (Dijkstra's algorithm).
+    Bfs,
+}
+
+impl Engine {
+    /// Whether the engine uses no heuristic.
+    pub(crate) fn is_blind(self) -> bool {
+        matches!(self, Self::Iddfs | Self::Bfs)
+    }
+}
+
+/// The lower bound on the cost that remains.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Heuristic {
+    /// The best distance that the map offers, and landmarks if [`Finder::prepare`] finds that they pay.
+    #[default]
+    Auto,
+    /// Zero everywhere.
+    None,
+    /// The distance on an empty grid in four directions. It would overestimate in eight.
+    Manhattan,
+    /// The distance on an empty grid in eight directions.
+    Octile,
+    /// The straight line. On a network it is scaled by the least ratio of an arc's cost to its
+    /// length, so it never overestimates.
+    Euclidean,
+    /// Like `Auto`, but with landmarks whether or not they pay.
+    Landmarks,
+}
+
+/// How a [`Finder`] searches.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// The algorithm.
+    pub engine: Engine,
+    /// Its heuristic.
+    pub heuristic: Heuristic,
+    /// What each query may spend.
+    pub limits: Limits,
+    /// The most bytes for landmarks, and for a query's transposition table: 1 GiB each by default.
+    pub table_memory: usize,
+    /// Whether answers list the places that the search expanded.
+    pub record_explored: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Auto,
+            heuristic: Heuristic::Auto,
+            limits: Limits::new(),
+            table_memory: 1 << 30,
+            record_explored: false,
+        }
+    }
+}
+
+impl Settings {
+    /// The heuristic that the engine will really use.
+    pub(crate) fn heuristic_in_use(&self) -> Result<Heuristic, Error> {
+        match (self.engine.is_blind(), self.heuristic) {
+            (true, Heuristic::Auto | Heuristic::None) => Ok(Heuristic::None),
+            (true, _) => Err(Error::Settings(
+                "the bfs and iddfs engines use no heuristic",
+            )),
+            (false, heuristic) => Ok(heuristic),
+        }
+    }
+}
+
+/// Answers queries on one map. It is `Sync`, and reuses its search memory from query to query.
+pub trait Finder: Sync {
+    /// A cell or a node.
+    type Place: Copy + Send + Sync;
+
+    /// Builds landmarks if these queries will repay them, as judged by trying a few.
+    ///
+    /// It changes no cost, and the queries asked afterwards need not be these.
+    fn prepare(&mut self, queries: &[(Self::Place, Self::Place)]);
+
+    /// Finds a shortest path.
+    ///
+    /// # Errors
+    /// If either end is blocked or not on the map.
+    fn find(&self, from: Self::Place, to: Self::Place) -> Result<Answer<Self::Place>, Error>;
+
+    /// The bytes that landmarks take: zero if there are none.
+    fn landmark_bytes(&self) -> usize;
+}
+
+/// How a query ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    /// The route is a shortest one.
+    Solved,
+    /// There is no route.
+    Unreachable,
+    /// A limit was reached first.
+    Stopped(Stop),
+}
+
+/// A way from one place to another.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Route<P> {
+    /// The sum of its steps' costs.
+    pub cost: f64,
+    /// Every place on the way, both ends included.
+    pub places: Vec<P>,
+}
+
+/// The result of a query.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Answer<P> {
+    /// How it ended.
+    pub status: Status,
+    /// The best route found. A stopped search may have one that is not the shortest.
+    pub route: Option<Route<P>>,
+    /// No route costs less than this.
+    pub lower_bound: f64,
+    /// The work done.
+    pub stats: Stats,
+    /// The places expanded, if [`Settings::record_explored`] asked for them.
+    pub explored: Vec<P>,
+}
+
+impl<P> Answer<P> {
+    /// The least cost, if the query was solved.
+    pub fn cost(&self) -> Option<f64> {
+        self.route
+            .as_ref()
+            .filter(|_| self.status == Status::Solved)
+            .map(|route| route.cost)
+    }
+
+    /// An answer that needed no search.
+    pub(crate) fn at_once(route: Option<Route<P>>) -> Self {
+        Self {
+            status: if route.is_some() {
+                Status::Solved
+            } else {
+                Status::Unreachable
+            },
+            lower_bound: route.as_ref().map_or(f64::INFINITY, |route| route.cost),
+            route,
+            stats: Stats::default(),
+            explored: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Which cells can reach which, known without a search.
+//!
+//! A diagonal step is allowed only where straight steps could replace it, so the regions are the
+//! same in four directions and in eight.
+
+use super::cell_set::{CellSet, NumberedSet};
+use super::{Grid, Point};
+
+#[derive(Debug)]
+pub(super) struct Regions {
+    land: Patches,
+    water: Patches,
+    /// The sorted pairs of a patch of water and a patch of land that it touches.
+    shores: Vec<(u32, u32)>,
+}
+
+impl Regions {
+    pub(super) fn new(grid: &Grid) -> Self {
+        let stride = grid.stride();
+        let (land, water) = (
+            Patches::new(&grid.land, stride),
+            Patches::new(&grid.water, stride),
+        );
+        let mut shores = Vec::new();
+        for cell in grid.water.iter() {
+            let beside = [cell - stride, cell - 1, cell + 1, cell + stride];
+            let dry = beside.into_iter().filter(|&cell| grid.land.contains(cell));
+            shores.extend(dry.map(|dry| (water.patch(cell), land.patch(dry))));
+        }
+        shores.sort_unstable();
+        shores.dedup();
+        Self {
+            land,
+            water,
+            shores,
+        }
+    }
+
+    /// Whether there is a path between two open cells.
+    pub(super) fn connect(&self, grid: &Grid, from: Point, to: Point) -> bool {
+        let (from, to) = (grid.cell(from), grid.cell(to));
+        match (grid.land.contains(from), grid.land.contains(to)) {
+            (true, true) => self.land.patch(from) == self.land.patch(to),
+            (true, false) => false,
+            (false, true) => self
+                .shores
+                .binary_search(&(self.water.patch(from), self.land.patch(to)))
+                .is_ok(),
+            (false, false) => self.water.patch(from) == self.water.patch(to),
+        }
+    }
+}
+
+/// The connected parts of a set of cells, labelled one horizontal run at a time.
+#[derive(Debug)]
+struct Patches {
+    run_starts: NumberedSet,
+    /// For each run, the first run of its patch.
+    leader: Vec<u32>,
+}
+
+impl Patches {
+    fn new(cells: &CellSet, stride: u32) -> Self {
+        let run_starts = NumberedSet::new(starts_of_runs(cells));
+        let mut leader: Vec<u32> = (0..run_starts.members.iter().count() as u32).collect();
+        let words = cells.words().iter().enumerate();
+        let with_cell_below =
+            CellSet::from_words(words.map(|(i, word)| word & cells.shifted_word(i, stride as i32)));
+        for cell in starts_of_runs(&with_cell_below).iter() {
+            let [upper, lower] =
+                [cell, cell + stride].map(|cell| find(&mut leader, run_starts.last_up_to(cell)));
+            leader[upper.max(lower) as usize] = upper.min(lower);
+        }
+        // Every run points at an earlier one, so one pass in order reaches the leaders.
+        for run in 0..leader.len() {
+            leader[run] = leader[leader[run] as usize];
+        }
+        Self { run_starts, leader }
+    }
+
+    fn patch(&self, cell: u32) -> u32 {
+        self.leader[self.run_starts.last_up_to(cell) as usize]
+    }
+}
+
+fn starts_of_runs(cells: &CellSet) -> CellSet {
+    CellSet::from_words(
+        cells
+            .words()
+            .iter()
+            .enumerate()
+            .map(|(i, word)| word & !cells.shifted_word(i, -1)),
+    )
+}
+
+/// The find of union-find, with path halving.
+fn find(leader: &mut [u32], mut run: u32) -> u32 {
+    while leader[run as usize] != run {
+        leader[run as usize] = leader[leader[run as usize] as usize];
+        run = leader[run as usize];
+    }
+    run
+}

@@ -1,0 +1,234 @@
+//! Road networks and other directed graphs with costs.
+
+mod costs;
+mod finder;
+mod places;
+
+use std::collections::HashMap;
+
+pub(crate) use costs::check_cost;
+pub use finder::NetworkFinder;
+pub use places::Label;
+pub(crate) use places::Places;
+
+use crate::Error;
+use crate::graph::{Arc, Graph, Units};
+
+/// A place in a [`Network`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Node(pub(crate) u32);
+
+impl Node {
+    /// The place's position among [`Network::nodes`], from 0.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Places joined by one-way arcs whose costs are not negative.
+///
+/// Parallel arcs, self-loops and zero costs are all allowed. Costs are kept as whole multiples of
+/// a power of ten, so 0.1 and 0.2 add up to exactly 0.3.
+#[derive(Debug, Clone)]
+pub struct Network {
+    pub(crate) graph: Graph,
+    places: Places,
+    /// The units in a cost of 1.
+    scale: f64,
+    /// Each node's position, or nothing at all.
+    pub(crate) coordinates: Vec<[f64; 2]>,
+}
+
+impl Network {
+    /// The most places.
+    pub const MAX_NODES: usize = 1 << 25;
+    /// The most arcs.
+    pub const MAX_ARCS: usize = 1 << 26;
+
+    /// A network of the places numbered `0..nodes`, from arcs `(from, to, cost)`.
+    ///
+    /// # Errors
+    /// If an arc names another place, a cost is negative, or the network is past the size limits.
+    pub fn numbered(
+        nodes: u32,
+        arcs: impl IntoIterator<Item = (u32, u32, f64)>,
+    ) -> Result<Self, Error> {
+        Self::check_size(nodes as usize, 0)?;
+        let arcs: Vec<_> = arcs.into_iter().collect();
+        if let Some(stray) = arcs
+            .iter()
+            .map(|&(from, to, _)| from.max(to))
+            .find(|&node| node >= nodes)
+        {
+            return Err(Error::UnknownPlace(stray.to_string()));
+        }
+        Self::new(Places::Ids((0..nodes.into()).collect()), &arcs)
+    }
+
+    /// A network of named places, from arcs `(from, to, cost)`.
+    ///
+    /// # Errors
+    /// If a cost is negative, or the network is past the size limits.
+    pub fn named<S: AsRef<str>>(
+        arcs: impl IntoIterator<Item = (S, S, f64)>,
+    ) -> Result<Self, Error> {
+        let mut builder = NamedArcs::default();
+        for (from, to, cost) in arcs {
+            builder.add(from.as_ref(), to.as_ref(), cost)?;
+        }
+        builder.build()
+    }
+
+    pub(crate) fn new(places: Places, arcs: &[(u32, u32, f64)]) -> Result<Self, Error> {
+        Self::check_size(places.len(), arcs.len())?;
+        let scale = costs::choose_scale(arcs.iter().map(|&(_, _, cost)| cost))?;
+        let arcs = arcs.iter().map(|&(tail, head, cost)| {
+            (
+                tail,
+                Arc {
+                    head,
+                    cost: (cost * scale).round() as Units,
+                },
+            )
+        });
+        Ok(Self {
+            graph: Graph::new(places.len(), arcs),
+            places,
+            scale,
+            coordinates: Vec::new(),
+        })
+    }
+
+    pub(crate) fn check_size(nodes: usize, arcs: usize) -> Result<(), Error> {
+        if nodes <= Self::MAX_NODES && arcs <= Self::MAX_ARCS {
+            Ok(())
+        } else {
+            Err(Error::NetworkSize)
+        }
+    }
+
+    /// The same network with every arc usable in both directions.
+    #[must_use]
+    pub fn both_ways(self) -> Self {
+        let graph = Graph::new(
+            self.node_count(),
+            self.graph.arcs().chain(self.graph.reversed_arcs()),
+        );
+        Self { graph, ..self }
+    }
+
+    /// Gives the places positions, for drawing and for the straight-line heuristic. They may be in
+    /// any unit, and however wrong they are, the paths found are still shortest.
+    ///
+    /// # Errors
+    /// If a place that has arcs gets no finite position.
+    pub fn with_coordinates(
+        mut self,
+        position: impl FnMut(Node) -> Option<[f64; 2]>,
+    ) -> Result<Self, Error> {
+        self.coordinates = self
+            .nodes()
+            .map(position)
+            .map(|position| position.unwrap_or([f64::NAN; 2]))
+            .collect();
+        let unplaced = |&node: &u32| {
+            !self.coordinates[node as usize]
+                .iter()
+                .all(|value| value.is_finite())
+        };
+        let stray = self
+            .graph
+            .arcs()
+            .flat_map(|(tail, arc)| [tail, arc.head])
+            .find(unplaced);
+        match stray {
+            Some(node) => Err(Error::NoCoordinates(self.label(Node(node)).to_string())),
+            None => Ok(self),
+        }
+    }
+
+    /// Whether the places have positions.
+    pub fn has_coordinates(&self) -> bool {
+        !self.coordinates.is_empty()
+    }
+
+    /// The number of places.
+    pub fn node_count(&self) -> usize {
+        self.graph.node_count()
+    }
+
+    /// Every place.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node> + Clone + use<> {
+        (0..self.node_count() as u32).map(Node)
+    }
+
+    /// The arcs that leave a place, with their costs: no self-loop, and the cheapest of parallel arcs.
+    ///
+    /// # Panics
+    /// If the node belongs to another, larger network.
+    pub fn arcs_from(&self, node: Node) -> impl Iterator<Item = (Node, f64)> {
+        self.graph
+            .arcs_from(node.0)
+            .iter()
+            .map(|arc| (Node(arc.head), self.cost(arc.cost)))
+    }
+
+    /// The place with this name or number. Letter case matters only where two names differ by it.
+    ///
+    /// # Errors
+    /// If there is no such place.
+    pub fn node(&self, name: &str) -> Result<Node, Error> {
+        self.places
+            .find(name.trim())
+            .map(Node)
+            .ok_or_else(|| Error::UnknownPlace(name.to_owned()))
+    }
+
+    /// What the input calls a place.
+    ///
+    /// # Panics
+    /// If the node belongs to another, larger network.
+    pub fn label(&self, node: Node) -> Label<'_> {
+        self.places.label(node.0)
+    }
+
+    fn cost(&self, units: Units) -> f64 {
+        units as f64 / self.scale
+    }
+}
+
+/// Arcs between named places, numbered as they first appear.
+#[derive(Debug, Default)]
+pub(crate) struct NamedArcs {
+    numbers: HashMap<Box<str>, u32>,
+    arcs: Vec<(u32, u32, f64)>,
+}
+
+impl NamedArcs {
+    pub(crate) fn add(&mut self, from: &str, to: &str, cost: f64) -> Result<(), Error> {
+        check_cost(cost)?;
+        let arc = (self.number(from), self.number(to), cost);
+        self.arcs.push(arc);
+        Network::check_size(self.numbers.len(), self.arcs.len())
+    }
+
+    fn number(&mut self, name: &str) -> u32 {
+        self.numbers.get(name).copied().unwrap_or_else(|| {
+            let next = self.numbers.len() as u32;
+            self.numbers.insert(name.into(), next);
+            next
+        })
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.arcs.is_empty()
+    }
+
+    pub(crate) fn knows(&self, name: &str) -> bool {
+        self.numbers.contains_key(name)
+    }
+
+    pub(crate) fn build(self) -> Result<Network, Error> {
+        Network::new(Places::named(self.numbers), &self.arcs)
+    }
+}

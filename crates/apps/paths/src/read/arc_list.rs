@@ -1,0 +1,153 @@
+//! Tables of `from,to,cost` with named places.
+
+use super::fields::{Splitter, is_comment, number, unindented};
+use super::lines::{Line, Lines};
+use crate::network::NamedArcs;
+use crate::{Network, ReadError};
+
+/// The most lines of title above the first arc.
+const MAX_TITLE_LINES: usize = 20;
+
+const FROM: &[&str] = &["from", "source", "src", "origin", "start"];
+const TO: &[&str] = &["to", "target", "dst", "dest", "destination", "end"];
+const COST: &[&str] = &["cost", "weight", "distance", "length"];
+
+/// The columns that a header gives to the two places, if it names both.
+pub(super) fn place_columns(header: &[&str]) -> Option<(usize, usize)> {
+    column(header, FROM).zip(column(header, TO))
+}
+
+fn column(header: &[&str], names: &[&str]) -> Option<usize> {
+    names.iter().find_map(|name| {
+        header
+            .iter()
+            .position(|field| field.eq_ignore_ascii_case(name))
+    })
+}
+
+/// Where a row keeps what.
+#[derive(Clone, Copy, PartialEq)]
+struct Layout {
+    from: usize,
+    to: usize,
+    cost: usize,
+    columns: usize,
+}
+
+impl Layout {
+    const PLAIN: Self = Self {
+        from: 0,
+        to: 1,
+        cost: 2,
+        columns: 3,
+    };
+
+    fn from_header(fields: &[&str]) -> Option<Self> {
+        let (from, to) = place_columns(fields).filter(|_| !has_number(fields))?;
+        let only_other = (fields.len() == 3).then(|| 3 - from - to);
+        Some(Self {
+            from,
+            to,
+            cost: column(fields, COST).or(only_other)?,
+            columns: fields.len(),
+        })
+    }
+
+    fn add_arc(self, line: Line, fields: &[&str], arcs: &mut NamedArcs) -> Result<(), ReadError> {
+        let fields = if self == Self::PLAIN {
+            unindented(fields)
+        } else {
+            fields
+        };
+        let field = |column: usize| {
+            fields
+                .get(column)
+                .filter(|field| !field.is_empty() && fields.len() <= self.columns)
+        };
+        let (Some(from), Some(to), Some(cost)) =
+            (field(self.from), field(self.to), field(self.cost))
+        else {
+            return Err(line
+                .expected("`from,to,cost`, or the columns that a header with those names gives"));
+        };
+        if from.contains(char::REPLACEMENT_CHARACTER) || to.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(line.error("a name is not valid UTF-8; save the file in that encoding"));
+        } else if is_comment(from) || is_comment(to) {
+            return Err(line.error("a name cannot begin with #, which starts a comment"));
+        }
+        let cost = number(cost).map_err(|cause| line.error(cause))?;
+        arcs.add(from, to, cost).map_err(|cause| line.error(cause))
+    }
+}
+
+fn has_number(fields: &[&str]) -> bool {
+    fields
+        .iter()
+        .any(|field| number(&field.replace(',', "")).is_ok())
+}
+
+fn looks_like_arc(fields: &[&str]) -> bool {
+    fields.len() >= 3 && has_number(fields)
+}
+
+pub(super) fn network(mut lines: Lines) -> Result<Network, ReadError> {
+    let mut splitter = Splitter::for_sample(&lines.sample(), looks_like_arc);
+    let (mut layout, mut arcs, mut titles) =
+        (Layout::PLAIN, NamedArcs::default(), Titles::default());
+    while let Some(line) = lines.next()? {
+        let fields = splitter.split(line.text);
+        if fields.is_empty() || is_comment(line.text) {
+            continue;
+        }
+        let Err(error) = layout.add_arc(line, &fields, &mut arcs) else {
+            continue;
+        };
+        match Layout::from_header(&fields) {
+            Some(header) => layout = header,
+            None if arcs.is_empty() && !looks_like_arc(&fields) => titles.add(&fields, error)?,
+            None => return Err(error),
+        }
+    }
+    titles.check(&arcs)?;
+    arcs.build().map_err(ReadError::whole_file)
+}
+
+/// The lines above the first arc, each with the error that it is if it proves to be a spoilt arc.
+#[derive(Default)]
+struct Titles(Vec<(Vec<String>, ReadError)>);
+
+impl Titles {
+    fn add(&mut self, fields: &[&str], error: ReadError) -> Result<(), ReadError> {
+        self.0.push((
+            fields
+                .iter()
+                .take(2)
+                .map(|&field| field.to_owned())
+                .collect(),
+            error,
+        ));
+        if self.0.len() > MAX_TITLE_LINES {
+            Err(unknown_format())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check(self, arcs: &NamedArcs) -> Result<(), ReadError> {
+        if arcs.is_empty() {
+            return Err(unknown_format());
+        }
+        let names_a_place =
+            |fields: &[String]| fields.len() == 2 && fields.iter().any(|field| arcs.knows(field));
+        self.0
+            .into_iter()
+            .find(|(fields, _)| names_a_place(fields))
+            .map_or(Ok(()), |(_, error)| Err(error))
+    }
+}
+
+fn unknown_format() -> ReadError {
+    ReadError::whole_file(
+        "expected a maze of S, E, # and ., a Moving AI map, a DIMACS graph, or rows of `from,to,cost`",
+    )
+}

@@ -1,0 +1,99 @@
+//! Splits the rows of a table, whichever separator it was saved with.
+
+use csv_core::{Reader, ReaderBuilder};
+
+/// In order of preference: a name may hold a space or a comma, but hardly a tab.
+const SEPARATORS: [u8; 5] = *b"\t;,| ";
+
+pub(super) struct Splitter {
+    separator: u8,
+    csv: Reader,
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Splitter {
+    fn new(separator: u8) -> Self {
+        Self {
+            separator,
+            csv: ReaderBuilder::new().delimiter(separator).build(),
+            bytes: Vec::new(),
+            ends: Vec::new(),
+        }
+    }
+
+    /// Chooses the first separator under which a fair share of the sample's lines fit.
+    pub(super) fn for_sample(sample: &[String], fits: impl Fn(&[&str]) -> bool) -> Self {
+        let scores = SEPARATORS.map(|separator| {
+            let mut splitter = Self::new(separator);
+            sample
+                .iter()
+                .filter(|line| !is_comment(line) && fits(&splitter.split(line)))
+                .count()
+        });
+        let best = scores.iter().fold(1, |best, &score| score.max(best));
+        let chosen = SEPARATORS
+            .into_iter()
+            .zip(scores)
+            .find(|&(_, score)| 2 * score >= best);
+        Self::new(chosen.map_or(b',', |(separator, _)| separator))
+    }
+
+    /// The fields of a line, unquoted and trimmed, without empty ones at the end.
+    pub(super) fn split(&mut self, line: &str) -> Vec<&str> {
+        self.bytes.resize(line.len() + 1, 0);
+        self.ends.resize(line.len() + 2, 0);
+        self.csv.reset();
+        let (_, _, written, complete) =
+            self.csv
+                .read_record(line.as_bytes(), &mut self.bytes, &mut self.ends);
+        let (_, _, _, last) =
+            self.csv
+                .read_record(&[], &mut self.bytes[written..], &mut self.ends[complete..]);
+        let (mut fields, mut start) = (Vec::new(), 0);
+        for &end in &self.ends[..complete + last] {
+            let field = str::from_utf8(&self.bytes[start..end])
+                .unwrap_or_default()
+                .trim()
+                .trim_matches('"');
+            if !field.is_empty() || self.separator != b' ' {
+                fields.push(field);
+            }
+            start = end;
+        }
+        while fields.pop_if(|field| field.is_empty()).is_some() {}
+        fields
+    }
+}
+
+/// A row without the empty columns that a spreadsheet may have to its left.
+pub(super) fn unindented<'f, 's>(fields: &'f [&'s str]) -> &'f [&'s str] {
+    &fields[fields.iter().take_while(|field| field.is_empty()).count()..]
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.starts_with('#')
+}
+
+/// The words of a line in a format that has no names in it.
+pub(super) fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'))
+        .filter(|word| !word.is_empty())
+}
+
+/// Reads a number with a decimal point or a decimal comma.
+pub(super) fn number(text: &str) -> Result<f64, String> {
+    let not_a_number = |_| format!("`{text}` is not a number");
+    let Some((whole, fraction)) = text.split_once(',') else {
+        return text.parse().map_err(not_a_number);
+    };
+    let value = format!("{whole}.{fraction}")
+        .parse()
+        .map_err(not_a_number)?;
+    if fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0') {
+        return Err(format!(
+            "`{text}` could be {whole}{fraction} or {whole}.{fraction}: write one of those"
+        ));
+    }
+    Ok(value)
+}

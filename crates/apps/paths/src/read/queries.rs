@@ -1,0 +1,165 @@
+//! Files of queries: Moving AI scenarios, and a source and a target on each line.
+
+use std::io::BufRead;
+
+use super::arc_list::place_columns;
+use super::fields::{Splitter, is_comment, unindented, words};
+use super::lines::{Line, Lines};
+use crate::{Grid, Network, Node, Point, ReadError};
+
+/// One row of a file of queries.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Query<P> {
+    /// The line that it is on, from 1.
+    pub line: usize,
+    /// Where the path starts.
+    pub from: P,
+    /// Where it ends.
+    pub to: P,
+    /// The cost that a scenario gives, which is often rounded.
+    pub expected: Option<f64>,
+}
+
+/// A file's rows in order. A faulty row is an error of its own, and spoils no other.
+type Rows<P> = Vec<Result<Query<P>, ReadError>>;
+
+/// Reads a Moving AI `.scen` file, or rows of `X Y X Y`. The map that a scenario names is ignored.
+///
+/// # Errors
+/// If the file cannot be read or has no rows. A row that is malformed, is for a map of another
+/// size, or has an end that is blocked or off the grid gives an error in its place.
+pub fn grid_queries(reader: impl BufRead, grid: &Grid) -> Result<Rows<Point>, ReadError> {
+    let (mut lines, mut rows) = (Lines::new(reader)?, Vec::new());
+    while let Some(line) = lines.next()? {
+        let text = line.text.replace(['(', ')', '[', ']'], " ");
+        let words: Vec<&str> = words(&text).collect();
+        let numbers = words
+            .iter()
+            .filter(|word| word.parse::<f64>().is_ok())
+            .count();
+        let is_title = rows.is_empty() && 2 * numbers <= words.len() && numbers < 4;
+        let is_version = words
+            .first()
+            .is_none_or(|word| word.eq_ignore_ascii_case("version"));
+        if !(is_title || is_version || is_comment(line.text)) {
+            rows.push(grid_query(line, &words, grid));
+        }
+    }
+    not_empty(rows)
+}
+
+fn grid_query(line: Line, words: &[&str], grid: &Grid) -> Result<Query<Point>, ReadError> {
+    let malformed = || line.expected("`BUCKET MAP WIDTH HEIGHT X Y X Y COST` or `X Y X Y`");
+    // A map's path may have spaces in it, so the row is read from its end.
+    let after_path = words
+        .iter()
+        .rposition(|word| word.parse::<f64>().is_err())
+        .map_or(0, |path| path + 1);
+    let (size, ends, cost) = match (after_path, &words[after_path..]) {
+        (0, ends @ [_, _, _, _]) => (None, ends, None),
+        (0 | 2, [ends @ .., cost]) if ends.len() == 4 && is_unsized(after_path, ends, grid) => {
+            (None, ends, Some(cost.to_string()))
+        }
+        (2.., [width, height, rest @ ..]) if matches!(rest.len(), 5 | 6) => (
+            Some([*width, *height]),
+            &rest[..4],
+            Some(rest[4..].join(".")),
+        ),
+        _ => return Err(malformed()),
+    };
+    let own = [grid.width(), grid.height()].map(|side| side.to_string());
+    if let Some([width, height]) =
+        size.filter(|&[width, height]| own != [width, height] && own != [height, width])
+    {
+        return Err(line.error(format!(
+            "this row is for a {width}x{height} map, not one of {}x{}",
+            own[0], own[1]
+        )));
+    }
+    let point = |at: usize| {
+        let (x, y) = ends[at]
+            .parse()
+            .ok()
+            .zip(ends[at + 1].parse().ok())
+            .ok_or_else(malformed)?;
+        grid.check_open(Point::new(x, y))
+            .map(|()| Point::new(x, y))
+            .map_err(|cause| line.error(cause))
+    };
+    Ok(Query {
+        line: line.number,
+        from: point(0)?,
+        to: point(2)?,
+        expected: cost.and_then(|cost| cost.parse().ok()),
+    })
+}
+
+/// Whether four numbers are the ends of a row with no map size, as in the oldest scenarios, and
+/// not the start of a row that was cut short.
+fn is_unsized(after_path: usize, numbers: &[&str], grid: &Grid) -> bool {
+    after_path == 0 || numbers[0] != grid.width().to_string()
+}
+
+/// Reads a source and a target from each line, or the `q` lines of a DIMACS `.p2p` file. A header
+/// and further columns are passed over.
+///
+/// # Errors
+/// If the file cannot be read or has no rows. A row that is malformed or names an unknown place
+/// gives an error in its place.
+pub fn network_queries(reader: impl BufRead, network: &Network) -> Result<Rows<Node>, ReadError> {
+    let mut lines = Lines::new(reader)?;
+    let is_place = |name: &&str| network.node(name).is_ok();
+    let mut splitter = Splitter::for_sample(&lines.sample(), |fields| {
+        fields.len() >= 2 && fields.iter().any(is_place)
+    });
+    let (mut rows, mut columns) = (Vec::new(), (0, 1));
+    while let Some(line) = lines.next()? {
+        let fields = splitter.split(line.text);
+        let fields = match fields.as_slice() {
+            [] => continue,
+            [first, ..] if is_place(first) => &fields,
+            ["c" | "p", ..] if fields.len() > 2 || !fields.iter().any(is_place) => continue,
+            ["q" | "Q", rest @ ..] if rest.len() == 2 => rest,
+            all => all,
+        };
+        let is_row = fields.iter().any(is_place) || fields[0].parse::<i64>().is_ok();
+        match place_columns(fields).filter(|_| !fields.iter().all(is_place)) {
+            Some(named) if rows.is_empty() => columns = named,
+            _ if is_comment(line.text) || (rows.is_empty() && !is_row) => {}
+            _ => rows.push(network_query(line, fields, columns, network)),
+        }
+    }
+    not_empty(rows)
+}
+
+fn network_query(
+    line: Line,
+    fields: &[&str],
+    (from, to): (usize, usize),
+    network: &Network,
+) -> Result<Query<Node>, ReadError> {
+    let fields = if (from, to) == (0, 1) {
+        unindented(fields)
+    } else {
+        fields
+    };
+    let (from, to) = fields
+        .get(from)
+        .zip(fields.get(to))
+        .ok_or_else(|| line.expected("a source and a target"))?;
+    let node = |name| network.node(name).map_err(|cause| line.error(cause));
+    Ok(Query {
+        line: line.number,
+        from: node(from)?,
+        to: node(to)?,
+        expected: None,
+    })
+}
+
+fn not_empty<P>(rows: Rows<P>) -> Result<Rows<P>, ReadError> {
+    if rows.is_empty() {
+        Err(ReadError::whole_file("found no query for this map"))
+    } else {
+        Ok(rows)
+    }
+}
