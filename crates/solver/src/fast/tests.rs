@@ -1,0 +1,115 @@
+use deepen_board::{Goal, RandomBoards, Size};
+use deepen_search::{Cancel, Limits};
+
+use super::*;
+
+fn goal(width: usize, height: usize) -> Board {
+    Goal::BlankFirst
+        .board(Size::new(width, height).unwrap())
+        .unwrap()
+}
+
+fn random(goal: &Board, seed: u64) -> Board {
+    RandomBoards::uniform(goal, seed).next().unwrap()
+}
+
+/// The length of a solution that has been replayed.
+fn length(board: &Board, goal: &Board, metric: Metric, effort: Effort) -> u32 {
+    let (moves, _) = solve(board, goal, metric, effort, &Budget::start(&Limits::new()));
+    assert!(board.is_solved_by(&moves, goal), "{board} to {goal}");
+    metric.length(&moves)
+}
+
+#[test]
+fn every_shape_and_goal_is_solved_at_any_effort() {
+    for (width, height) in (1..=7).flat_map(|width| (2..=7).map(move |height| (width, height))) {
+        for seed in 0..20 {
+            let goal = random(&goal(width, height), seed);
+            let metric = Metric::ALL[seed as usize % 2];
+            length(
+                &random(&goal, seed + 100),
+                &goal,
+                metric,
+                Effort(seed / 10 * 8000),
+            );
+        }
+    }
+}
+
+#[test]
+fn the_largest_and_narrowest_boards_are_solved() {
+    for (width, height, effort) in [
+        (100, 100, 0),
+        (2, 100, 400_000),
+        (100, 3, 400_000),
+        (100, 1, 1000),
+    ] {
+        let goal = random(&goal(width, height), 1);
+        length(&random(&goal, 2), &goal, Metric::SingleTile, Effort(effort));
+    }
+}
+
+#[test]
+fn searching_beats_construction_by_far() {
+    for (side, metric) in [
+        (7, Metric::SingleTile),
+        (7, Metric::MultiTile),
+        (16, Metric::SingleTile),
+    ] {
+        let goal = goal(side, side);
+        let [built, searched] =
+            [0, 600_000].map(|effort| length(&random(&goal, 1), &goal, metric, Effort(effort)));
+        assert!(3 * searched < 2 * built, "{searched} against {built}");
+    }
+}
+
+/// The first board of Korf and Felner (2002), whose optimum is 95.
+#[test]
+fn a_24_puzzle_comes_near_its_optimum() {
+    let board = "14 5 9 2 18 8 23 19 12 17 15 0 10 20 4 6 11 21 1 7 24 3 16 22 13"
+        .parse()
+        .unwrap();
+    assert!(length(&board, &goal(5, 5), Metric::SingleTile, Effort(1_000_000)) <= 105);
+}
+
+#[test]
+fn a_short_scramble_of_a_large_board_is_undone() {
+    let goal = random(&goal(40, 40), 1);
+    for board in RandomBoards::scrambled(&goal, 30, 1).take(5) {
+        assert!(length(&board, &goal, Metric::SingleTile, Effort(1_000_000)) <= 30);
+    }
+}
+
+#[test]
+fn a_cancelled_search_still_solves() {
+    let (goal, cancel) = (goal(20, 20), Cancel::new());
+    cancel.cancel();
+    let (board, budget) = (
+        random(&goal, 1),
+        Budget::start(&Limits::new().cancel(cancel)),
+    );
+    let (moves, scored) = solve(&board, &goal, Metric::SingleTile, Effort::FULL, &budget);
+    assert!(board.is_solved_by(&moves, &goal));
+    assert_eq!(scored, 0);
+}
+
+#[test]
+fn scores_are_updated_exactly() {
+    let goal = goal(9, 8);
+    let tray = Tray::new(
+        &RandomBoards::scrambled(&goal, 500, 1).next().unwrap(),
+        &goal,
+    );
+    let area = Area::whole(goal.size()).around(tray.blank_spot(), 30);
+    let (window, mut shifts, mut blank) = Window::new(&tray, &area, Terms::Fine);
+    for turn in 0..500usize {
+        let step = deepen_board::Move::ALL[turn * turn / 7 % 4];
+        let Some(cell) = window.neighbour(blank, step) else {
+            continue;
+        };
+        let expected = window.score(&shifts) + window.change(&shifts, blank, cell, step);
+        window::slide(&mut shifts, blank, cell, step);
+        blank = cell;
+        assert_eq!(window.score(&shifts), expected);
+    }
+}
