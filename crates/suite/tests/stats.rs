@@ -2,20 +2,17 @@
 
 use std::time::Duration;
 
-use deepen_suite::{Distribution, Effort, Limit, Outcome, Ratio, Run, Scoreboard, Summary};
+use deepen_search::{Counts, Stats, Status, Stop};
+use deepen_suite::{Distribution, Ratio, Run, Scoreboard, Summary};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn run(outcome: Outcome, generated: u64, millis: u64) -> Run {
-    let time = Duration::from_millis(millis);
-    Run {
-        outcome,
-        effort: Effort {
-            generated,
-            time,
-            ..Effort::default()
-        },
-    }
+/// A run that was solved in `length` moves, or else hit the node limit.
+fn run(length: Option<u64>, generated: u64, millis: u64) -> Run {
+    let status = length.map_or(Status::Stopped(Stop::Nodes), |_| Status::Solved);
+    let counts = Counts { generated, ..Counts::default() };
+    let stats = Stats { counts, elapsed: Duration::from_millis(millis), ..Stats::default() };
+    Run { status, length, stats }
 }
 
 #[track_caller]
@@ -85,8 +82,8 @@ fn intervals_use_the_tabulated_values_of_t() {
 fn branching_factor_recovers_a_uniform_tree() {
     for (generated, length, b) in [(2 + 4 + 8 + 16, 4, 2.0), (9, 9, 1.0), (3, 1, 3.0)] {
         let mut summary = Summary::default();
-        summary.add(&run(Outcome::Solved(length), generated, 1));
-        summary.add(&run(Outcome::Solved(0), 0, 1));
+        summary.add(&run(Some(length), generated, 1));
+        summary.add(&run(Some(0), 0, 1));
         assert_near(summary.branching_factor(), b, 1e-6);
     }
 }
@@ -94,21 +91,21 @@ fn branching_factor_recovers_a_uniform_tree() {
 #[test]
 fn stopped_runs_are_neither_averaged_nor_compared() {
     let mut scores = Scoreboard::new(3);
-    let stopped = run(Outcome::Stopped(Limit::Nodes), 1000, 1000);
+    let stopped = run(None, 1000, 1000);
     scores.add(&[
-        run(Outcome::Solved(5), 80, 20),
-        run(Outcome::Solved(5), 10, 10),
+        run(Some(5), 80, 20),
+        run(Some(5), 10, 10),
         stopped,
     ]);
     scores.add(&[
-        run(Outcome::Solved(7), 40, 80),
-        run(Outcome::Solved(7), 20, 10),
+        run(Some(7), 40, 80),
+        run(Some(7), 20, 10),
         stopped,
     ]);
-    scores.add(&[stopped, run(Outcome::Solved(9), 900, 900), stopped]);
+    scores.add(&[stopped, run(Some(9), 900, 900), stopped]);
 
     let first = &scores.summaries()[0];
-    assert_eq!((first.solved(), first.stopped[&Limit::Nodes]), (2, 1));
+    assert_eq!((first.solved(), &first.stopped[..]), (2, &[(Stop::Nodes, 1)][..]));
     assert_eq!(
         (first.generated.mean(), first.length.median()),
         (Some(60.0), Some(6.0))

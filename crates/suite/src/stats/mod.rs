@@ -28,15 +28,15 @@ pub struct Comparison {
 impl Comparison {
     /// Adds the two runs on one instance, unless either was not solved.
     pub fn add(&mut self, baseline: &Run, contender: &Run) {
-        if baseline.length().is_some() && contender.length().is_some() {
-            let (baseline, contender) = (baseline.effort, contender.effort);
+        if baseline.length.is_some() && contender.length.is_some() {
+            let (baseline, contender) = (baseline.stats, contender.stats);
             self.instances += 1;
             self.time
-                .add(baseline.time.as_secs_f64(), contender.time.as_secs_f64());
+                .add(baseline.elapsed.as_secs_f64(), contender.elapsed.as_secs_f64());
             self.generated
-                .add(baseline.generated as f64, contender.generated as f64);
+                .add(baseline.counts.generated as f64, contender.counts.generated as f64);
             self.memory
-                .add(baseline.peak_bytes as f64, contender.peak_bytes as f64);
+                .add(baseline.peak_memory as f64, contender.peak_memory as f64);
         }
     }
 }

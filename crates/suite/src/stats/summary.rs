@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use deepen_search::{Stats, Status, Stop};
+
 use super::Distribution;
-use crate::{Limit, Outcome, Run};
+use crate::Run;
 
 /// One contender's results on a set of instances.
 ///
@@ -18,7 +20,7 @@ pub struct Summary {
     /// The number that proved there is no solution.
     pub unsolvable: u64,
     /// The number that each limit stopped.
-    pub stopped: BTreeMap<Limit, u64>,
+    pub stopped: Vec<(Stop, u64)>,
     /// Solution lengths.
     pub length: Distribution,
     /// Nodes generated.
@@ -32,7 +34,7 @@ pub struct Summary {
     /// Nodes that a transposition cache answered.
     pub cache_hits: Distribution,
     /// The most memory that any run held, solved or not.
-    pub most_bytes: u64,
+    pub most_bytes: usize,
     all_generated: f64,
     all_time: Duration,
     /// For each solution length, the solved runs and the nodes that they generated.
@@ -41,26 +43,33 @@ pub struct Summary {
 
 impl Summary {
     /// Adds one run.
-    pub fn add(&mut self, &Run { outcome, effort }: &Run) {
+    pub fn add(&mut self, run: &Run) {
         self.runs += 1;
-        self.most_bytes = self.most_bytes.max(effort.peak_bytes);
-        self.all_generated += effort.generated as f64;
-        self.all_time += effort.time;
-        match outcome {
-            Outcome::Unsolvable => self.unsolvable += 1,
-            Outcome::Stopped(limit) => *self.stopped.entry(limit).or_default() += 1,
-            Outcome::Solved(length) => {
-                self.length.add(length as f64);
-                self.generated.add(effort.generated as f64);
-                self.passes.add(effort.passes as f64);
-                self.seconds.add(effort.time.as_secs_f64());
-                self.peak_bytes.add(effort.peak_bytes as f64);
-                self.cache_hits.add(effort.cache_hits as f64);
-                let (runs, generated) = self.by_length.entry(length).or_default();
-                *runs += 1.0;
-                *generated += effort.generated as f64;
+        self.most_bytes = self.most_bytes.max(run.stats.peak_memory);
+        self.all_generated += run.stats.counts.generated as f64;
+        self.all_time += run.stats.elapsed;
+        match (run.status, run.length) {
+            (Status::Stopped(limit), _) => {
+                match self.stopped.iter_mut().find(|(known, _)| *known == limit) {
+                    Some((_, runs)) => *runs += 1,
+                    None => self.stopped.push((limit, 1)),
+                }
             }
+            (_, Some(length)) => self.add_solved(length, &run.stats),
+            (_, None) => self.unsolvable += 1,
         }
+    }
+
+    fn add_solved(&mut self, length: u64, stats: &Stats) {
+        self.length.add(length as f64);
+        self.generated.add(stats.counts.generated as f64);
+        self.passes.add(stats.passes as f64);
+        self.seconds.add(stats.elapsed.as_secs_f64());
+        self.peak_bytes.add(stats.peak_memory as f64);
+        self.cache_hits.add(stats.counts.cache_hits as f64);
+        let (runs, generated) = self.by_length.entry(length).or_default();
+        *runs += 1.0;
+        *generated += stats.counts.generated as f64;
     }
 
     /// The number of runs that were solved.
