@@ -1,18 +1,17 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(feature = "tiles", doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(feature = "tiles"),
+    doc = "Ordered parallel batches, and statistics of search runs."
+)]
 
 mod batch;
-mod contender;
-mod error;
-mod referee;
 mod run;
-mod set;
 mod stats;
-mod suite;
+#[cfg(feature = "tiles")]
+mod tiles;
 
 pub use batch::{Batch, Done, Place};
-pub use contender::{Answer, Contender, Label, Task};
-pub use error::Error;
 pub use run::Run;
-pub use set::Set;
 pub use stats::{Comparison, Distribution, Ratio, Scoreboard, Summary};
-pub use suite::{Row, Suite};
+#[cfg(feature = "tiles")]
+pub use tiles::{Answer, Contender, Error, Label, Row, Set, Suite, Task};

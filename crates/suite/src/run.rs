@@ -16,7 +16,10 @@ pub struct Run {
 
 impl<M, C> From<&Outcome<M, C>> for Run {
     fn from(outcome: &Outcome<M, C>) -> Self {
-        let solution = outcome.solution.as_ref().filter(|_| outcome.status == Status::Solved);
+        let solution = outcome
+            .solution
+            .as_ref()
+            .filter(|_| outcome.status == Status::Solved);
         Self {
             status: outcome.status,
             length: solution.map(|solution| solution.moves.len() as u64),

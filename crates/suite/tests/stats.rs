@@ -10,9 +10,20 @@ use proptest::test_runner::RngSeed;
 /// A run that was solved in `length` moves, or else hit the node limit.
 fn run(length: Option<u64>, generated: u64, millis: u64) -> Run {
     let status = length.map_or(Status::Stopped(Stop::Nodes), |_| Status::Solved);
-    let counts = Counts { generated, ..Counts::default() };
-    let stats = Stats { counts, elapsed: Duration::from_millis(millis), ..Stats::default() };
-    Run { status, length, stats }
+    let counts = Counts {
+        generated,
+        ..Counts::default()
+    };
+    let stats = Stats {
+        counts,
+        elapsed: Duration::from_millis(millis),
+        ..Stats::default()
+    };
+    Run {
+        status,
+        length,
+        stats,
+    }
 }
 
 #[track_caller]
@@ -92,20 +103,15 @@ fn branching_factor_recovers_a_uniform_tree() {
 fn stopped_runs_are_neither_averaged_nor_compared() {
     let mut scores = Scoreboard::new(3);
     let stopped = run(None, 1000, 1000);
-    scores.add(&[
-        run(Some(5), 80, 20),
-        run(Some(5), 10, 10),
-        stopped,
-    ]);
-    scores.add(&[
-        run(Some(7), 40, 80),
-        run(Some(7), 20, 10),
-        stopped,
-    ]);
+    scores.add(&[run(Some(5), 80, 20), run(Some(5), 10, 10), stopped]);
+    scores.add(&[run(Some(7), 40, 80), run(Some(7), 20, 10), stopped]);
     scores.add(&[stopped, run(Some(9), 900, 900), stopped]);
 
     let first = &scores.summaries()[0];
-    assert_eq!((first.solved(), &first.stopped[..]), (2, &[(Stop::Nodes, 1)][..]));
+    assert_eq!(
+        (first.solved(), &first.stopped[..]),
+        (2, &[(Stop::Nodes, 1)][..])
+    );
     assert_eq!(
         (first.generated.mean(), first.length.median()),
         (Some(60.0), Some(6.0))

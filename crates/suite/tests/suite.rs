@@ -8,7 +8,10 @@ use deepen_solver::{CacheDir, Config, Engine, Heuristic, Solver};
 use deepen_suite::{Contender, Error, Label, Run, Set, Suite};
 
 fn solver() -> Solver {
-    Solver::new(Config { cache: CacheDir::None, ..Config::default() })
+    Solver::new(Config {
+        cache: CacheDir::None,
+        ..Config::default()
+    })
 }
 
 fn goal(size: &str) -> Board {
@@ -27,11 +30,23 @@ fn rows(suite: &Suite, set: &Set) -> Result<Vec<(Board, Vec<Run>)>, Error> {
 /// Runs a contender that always gives one answer against IDA*, on a board two moves from its goal.
 fn judge(status: Status, moves: Option<&str>, optimal: bool, lower_bound: u32) -> String {
     let moves = moves.map(|moves| moves.parse::<deepen_board::Moves>().unwrap().to_vec());
-    let solution = moves.map(|moves: Vec<Move>| Solution { cost: 0, moves, optimal });
-    let outcome = Outcome { status, solution, lower_bound, count: 0, stats: Stats::default() };
+    let solution = moves.map(|moves: Vec<Move>| Solution {
+        cost: 0,
+        moves,
+        optimal,
+    });
+    let outcome = Outcome {
+        status,
+        solution,
+        lower_bound,
+        count: 0,
+        stats: Stats::default(),
+    };
     let solver = solver();
     let mut contenders = Contender::cross(&solver, &[Engine::Ida], &[Heuristic::Manhattan]);
-    contenders.push(Contender::new(Label::new("mine", "none"), move |_| Ok(outcome.clone())));
+    contenders.push(Contender::new(Label::new("mine", "none"), move |_| {
+        Ok(outcome.clone())
+    }));
     let set = Set::list(vec!["1 2 3/4 0 6/7 5 8".parse().unwrap()], Goal::BlankLast);
     let verdict = Suite::new(contenders).score(&set);
     verdict.map_or_else(|error| error.to_string(), |_| "accepted".into())
@@ -59,10 +74,14 @@ fn a_seed_gives_the_same_results_on_any_number_of_threads() {
     let suite = Suite::new(Contender::cross(&solver, &engines, &[Heuristic::Manhattan]));
     let set = Set::scrambled(goal("4x4"), 20..=44, 25, 7);
     let on = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
         let rows = pool.install(|| rows(&suite, &set)).unwrap().into_iter();
         let counts = |run: &Run| (run.length.unwrap(), run.stats.completed);
-        rows.map(|(board, runs)| (board, runs.iter().map(counts).collect())).collect()
+        rows.map(|(board, runs)| (board, runs.iter().map(counts).collect()))
+            .collect()
     };
     let alone: Vec<(Board, Vec<_>)> = on(1);
     assert_eq!(alone.len(), 25);
@@ -72,10 +91,19 @@ fn a_seed_gives_the_same_results_on_any_number_of_threads() {
 #[test]
 fn limits_hold_for_each_run_and_each_contender() {
     let solver = solver();
-    let both = Contender::cross(&solver, &[Engine::Iddfs, Engine::Ida], &[Heuristic::Manhattan]);
-    let capped = both.into_iter().zip([Some(2000), None]).map(|(one, cap)| one.max_nodes(cap));
+    let both = Contender::cross(
+        &solver,
+        &[Engine::Iddfs, Engine::Ida],
+        &[Heuristic::Manhattan],
+    );
+    let capped = both
+        .into_iter()
+        .zip([Some(2000), None])
+        .map(|(one, cap)| one.max_nodes(cap));
     let suite = Suite::new(capped).limits(Limits::new().max_nodes(5_000_000));
-    let scores = suite.score(&Set::scrambled(goal("4x4"), 24..=28, 10, 1)).unwrap();
+    let scores = suite
+        .score(&Set::scrambled(goal("4x4"), 24..=28, 10, 1))
+        .unwrap();
     assert_eq!(scores.summaries()[0].stopped, [(Stop::Nodes, 10)]);
     assert_eq!(scores.summaries()[1].solved(), 10);
     assert!(scores.compare(0, 1).is_none());
@@ -92,20 +120,33 @@ fn cancelling_ends_an_endless_suite() {
         cancel.cancel();
         Ok::<_, Error>(())
     };
-    suite.stream(&Set::uniform(goal("3x3"), usize::MAX, 1), count).unwrap();
+    suite
+        .stream(&Set::uniform(goal("3x3"), usize::MAX, 1), count)
+        .unwrap();
     assert!(rows >= 1);
 }
 
 #[test]
 fn a_file_may_mix_sizes_and_hold_unsolvable_boards() {
     let mut file = tempfile::NamedTempFile::new().unwrap();
-    write!(file, "\u{feff}# three\r\n1 2/0 3\r\n1 2 3/4 0 6/7 5 8\r\n2 1/3 0\r\n").unwrap();
+    write!(
+        file,
+        "\u{feff}# three\r\n1 2/0 3\r\n1 2 3/4 0 6/7 5 8\r\n2 1/3 0\r\n"
+    )
+    .unwrap();
     let set = Set::file(file.path(), Goal::BlankLast, None).unwrap();
     assert_eq!((set.count(), set.largest()), (3, "3x3".parse().ok()));
 
     let solver = solver();
-    let rows = rows(&Suite::new(Contender::cross(&solver, &[Engine::Bfs], &[])), &set).unwrap();
-    let results: Vec<_> = rows.iter().map(|(_, runs)| (runs[0].status, runs[0].length)).collect();
+    let rows = rows(
+        &Suite::new(Contender::cross(&solver, &[Engine::Bfs], &[])),
+        &set,
+    )
+    .unwrap();
+    let results: Vec<_> = rows
+        .iter()
+        .map(|(_, runs)| (runs[0].status, runs[0].length))
+        .collect();
     let solved = |length| (Status::Solved, Some(length));
     assert_eq!(results, [solved(1), solved(2), (Status::Exhausted, None)]);
 

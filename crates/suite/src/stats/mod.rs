@@ -31,10 +31,14 @@ impl Comparison {
         if baseline.length.is_some() && contender.length.is_some() {
             let (baseline, contender) = (baseline.stats, contender.stats);
             self.instances += 1;
-            self.time
-                .add(baseline.elapsed.as_secs_f64(), contender.elapsed.as_secs_f64());
-            self.generated
-                .add(baseline.counts.generated as f64, contender.counts.generated as f64);
+            self.time.add(
+                baseline.elapsed.as_secs_f64(),
+                contender.elapsed.as_secs_f64(),
+            );
+            self.generated.add(
+                baseline.counts.generated as f64,
+                contender.counts.generated as f64,
+            );
             self.memory
                 .add(baseline.peak_memory as f64, contender.peak_memory as f64);
         }

@@ -18,12 +18,24 @@ pub(crate) struct Checked {
 pub(crate) fn attempt(contender: &Contender, task: Task) -> Result<Checked, Error> {
     let Task { board, goal, .. } = task;
     if !board.can_reach(goal) {
-        let run = Run { status: Status::Exhausted, length: None, stats: Stats::default() };
-        return Ok(Checked { run, at_least: 0, at_most: None });
+        let run = Run {
+            status: Status::Exhausted,
+            length: None,
+            stats: Stats::default(),
+        };
+        return Ok(Checked {
+            run,
+            at_least: 0,
+            at_most: None,
+        });
     }
     let failed = |cause| {
         let (contender, board) = (contender.label().clone(), board.clone().into());
-        Error::Contender { contender, board, cause }
+        Error::Contender {
+            contender,
+            board,
+            cause,
+        }
     };
     let start = Instant::now();
     let mut outcome = contender.solve(task).map_err(failed)?;
@@ -36,10 +48,20 @@ pub(crate) fn attempt(contender: &Contender, task: Task) -> Result<Checked, Erro
         }
         Some(found) => (Some(found.moves.len() as u64), found.optimal),
         None if matches!(outcome.status, Status::Stopped(_)) => (None, false),
-        None => return Err(failed("it ended without a solution, but there is one".into())),
+        None => {
+            return Err(failed(
+                "it ended without a solution, but there is one".into(),
+            ));
+        }
     };
-    let at_least = at_most.filter(|_| optimum).unwrap_or(outcome.lower_bound.into());
-    Ok(Checked { run: Run::from(&outcome), at_least, at_most })
+    let at_least = at_most
+        .filter(|_| optimum)
+        .unwrap_or(outcome.lower_bound.into());
+    Ok(Checked {
+        run: Run::from(&outcome),
+        at_least,
+        at_most,
+    })
 }
 
 /// Fails if any solution is shorter than any contender proved possible.
@@ -51,10 +73,19 @@ pub(crate) fn compare(
     let claims = || answers.iter().zip(contenders.iter().map(Contender::label));
     let found = claims().filter_map(|(answer, label)| Some((answer.at_most?, label)));
     let proved = claims().map(|(answer, label)| (answer.at_least, label));
-    match (proved.max_by_key(|claim| claim.0), found.min_by_key(|claim| claim.0)) {
+    match (
+        proved.max_by_key(|claim| claim.0),
+        found.min_by_key(|claim| claim.0),
+    ) {
         (Some((bound, prover)), Some((length, finder))) if length < bound => {
             let (board, prover, finder) = (board.clone().into(), prover.clone(), finder.clone());
-            Err(Error::Disagreement { board, prover, bound, finder, length })
+            Err(Error::Disagreement {
+                board,
+                prover,
+                bound,
+                finder,
+                length,
+            })
         }
         _ => Ok(()),
     }

@@ -3,7 +3,7 @@
 use deepen_board::Board;
 use deepen_search::{Cancel, Limits};
 
-use crate::referee::{self, Checked};
+use super::referee::{self, Checked};
 use crate::{Batch, Contender, Done, Error, Label, Place, Run, Scoreboard, Set, Task};
 
 /// Some contenders, and the limits of each run. Runs share the current rayon pool.
@@ -26,7 +26,10 @@ pub struct Row<'a> {
 impl<'a> Suite<'a> {
     /// A suite without limits.
     pub fn new(contenders: impl IntoIterator<Item = Contender<'a>>) -> Self {
-        Self { contenders: contenders.into_iter().collect(), limits: Limits::new() }
+        Self {
+            contenders: contenders.into_iter().collect(),
+            limits: Limits::new(),
+        }
     }
 
     /// Sets the limits of each run. Cancelling their handle also ends the suite.
@@ -74,11 +77,21 @@ impl<'a> Suite<'a> {
             referee::compare(&board, &self.contenders, &answers)?;
             runs.clear();
             runs.extend(answers.drain(..).map(|answer| answer.run));
-            sink(Row { board: &board, runs: &runs })
+            sink(Row {
+                board: &board,
+                runs: &runs,
+            })
         };
-        let cancelled = || self.limits.cancel.as_ref().is_some_and(Cancel::is_cancelled);
+        let cancelled = || {
+            self.limits
+                .cancel
+                .as_ref()
+                .is_some_and(Cancel::is_cancelled)
+        };
         let work = |board: Result<_, _>, place| self.attempt(set, board?, place);
-        Batch::new().until(&cancelled).run(self.turns(set)?, work, deliver)
+        Batch::new()
+            .until(&cancelled)
+            .run(self.turns(set)?, work, deliver)
     }
 
     /// Each board once for each contender, so that one slow run holds up no other.
@@ -88,8 +101,15 @@ impl<'a> Suite<'a> {
     ) -> Result<impl Iterator<Item = Result<Board, Error>> + Send + use<'s>, Error> {
         let width = self.contenders.len();
         Ok(set.boards()?.flat_map(move |board| {
-            let copies = board.as_ref().ok().map(|board| std::iter::repeat_n(board.clone(), width));
-            copies.into_iter().flatten().map(Ok).chain(board.err().map(Err))
+            let copies = board
+                .as_ref()
+                .ok()
+                .map(|board| std::iter::repeat_n(board.clone(), width));
+            copies
+                .into_iter()
+                .flatten()
+                .map(Ok)
+                .chain(board.err().map(Err))
         }))
     }
 

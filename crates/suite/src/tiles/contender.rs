@@ -21,7 +21,10 @@ pub struct Label {
 impl Label {
     /// The name of `engine` guided by `heuristic`.
     pub fn new(engine: impl fmt::Display, heuristic: impl fmt::Display) -> Self {
-        Self { engine: engine.to_string(), heuristic: heuristic.to_string() }
+        Self {
+            engine: engine.to_string(),
+            heuristic: heuristic.to_string(),
+        }
     }
 }
 
@@ -74,18 +77,34 @@ impl<'a> Contender<'a> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn new(label: Label, solve: impl Fn(Task<'_>) -> Answer + Sync + 'a) -> Self {
-        Self { label, max_nodes: None, solve: Box::new(solve) }
+        Self {
+            label,
+            max_nodes: None,
+            solve: Box::new(solve),
+        }
     }
 
     /// One of the solver's engines. The suite supplies the goal and the limits, and counts
     /// single-tile moves.
     pub fn built_in(solver: &'a Solver, options: Options) -> Self {
         let blind = !options.engine.is_informed();
-        let heuristic = if blind { &Heuristic::None } else { &options.heuristic };
+        let heuristic = if blind {
+            &Heuristic::None
+        } else {
+            &options.heuristic
+        };
         Self::new(Label::new(options.engine, heuristic), move |task| {
             let (goal, limits) = (Goal::Custom(task.goal.clone()), task.limits);
-            let options = Options { goal, limits, best_effort: false, ..options.clone() };
-            let context = Context { waiting: task.waiting, ..Context::default() };
+            let options = Options {
+                goal,
+                limits,
+                best_effort: false,
+                ..options.clone()
+            };
+            let context = Context {
+                waiting: task.waiting,
+                ..Context::default()
+            };
             Ok(outcome(solver.solve_with(task.board, &options, context)?))
         })
     }
@@ -98,9 +117,21 @@ impl<'a> Contender<'a> {
     pub fn cross(solver: &'a Solver, engines: &[Engine], heuristics: &[Heuristic]) -> Vec<Self> {
         let with_each = |&engine: &Engine| {
             let parallel = !matches!(engine, Engine::IdaCached | Engine::IddfsCached);
-            let heuristics = if engine.is_informed() { heuristics } else { &[Heuristic::None] };
+            let heuristics = if engine.is_informed() {
+                heuristics
+            } else {
+                &[Heuristic::None]
+            };
             heuristics.iter().cloned().map(move |heuristic| {
-                Self::built_in(solver, Options { engine, heuristic, parallel, ..Options::default() })
+                Self::built_in(
+                    solver,
+                    Options {
+                        engine,
+                        heuristic,
+                        parallel,
+                        ..Options::default()
+                    },
+                )
             })
         };
         engines.iter().flat_map(with_each).collect()
@@ -115,7 +146,10 @@ impl<'a> Contender<'a> {
     /// Caps its nodes below the suite's limit, for an engine that is not expected to finish.
     #[must_use]
     pub fn max_nodes(self, nodes: impl Into<Option<u64>>) -> Self {
-        Self { max_nodes: nodes.into(), ..self }
+        Self {
+            max_nodes: nodes.into(),
+            ..self
+        }
     }
 
     /// Its name.
@@ -124,14 +158,21 @@ impl<'a> Contender<'a> {
     }
 
     pub(crate) fn solve(&self, mut task: Task<'_>) -> Answer {
-        task.limits.max_nodes = task.limits.max_nodes.into_iter().chain(self.max_nodes).min();
+        task.limits.max_nodes = task
+            .limits
+            .max_nodes
+            .into_iter()
+            .chain(self.max_nodes)
+            .min();
         (self.solve)(task)
     }
 }
 
 impl fmt::Debug for Contender<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Contender").field("label", &self.label).finish_non_exhaustive()
+        f.debug_struct("Contender")
+            .field("label", &self.label)
+            .finish_non_exhaustive()
     }
 }
 
