@@ -1,9 +1,101 @@
-//! `cargo xtask bench-suite`.
+//! `cargo xtask bench-suite`: measures, and writes a report.
+//!
+//! Each section is a function that runs experiments through a [`Bench`] and returns a [`Section`]
+//! made of their tables, charts and sentences.
 
-/// Compare engines and heuristics, and write a report
-#[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+mod args;
+mod bench;
+mod experiment;
+#[cfg(feature = "knight")]
+mod knight;
+#[cfg(feature = "paths")]
+mod paths;
+mod report;
+mod results;
+mod setup;
+mod tiles;
 
-pub(crate) fn run(_args: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("bench-suite is not written yet")
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+pub(crate) use args::Args;
+use args::Topic;
+use bench::Bench;
+use report::{Chart, Report, Section, html, markdown, terminal};
+use results::Results;
+use tiles::Tiles;
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let threads = args.threads.map_or(0, |threads| threads.get().into());
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build_global()?;
+    let tiles = Tiles::new(args)?;
+    let setup = setup::describe(args, "");
+    let unwritable = || format!("cannot write to {}", args.out.display());
+    fs::create_dir_all(args.out.join("charts")).with_context(unwritable)?;
+    let results = Results::create(&args.out, &setup).with_context(unwritable)?;
+
+    let mut bench = Bench { args, results };
+    let mut report = Report {
+        setup,
+        sections: vec![],
+        complete: false,
+    };
+    for topic in args.topics() {
+        // Saved first, so that an interrupted run leaves a report of what it finished.
+        save(&report, &args.out).with_context(unwritable)?;
+        let section = measure(topic, &mut bench, &tiles)?;
+        print(&terminal::render(&section));
+        report.sections.push(section);
+    }
+    report.complete = true;
+    bench
+        .results
+        .finish()
+        .and_then(|()| save(&report, &args.out))
+        .with_context(unwritable)?;
+    print(&format!(
+        "The report is {}\n",
+        args.out.join("report.html").display()
+    ));
+    Ok(())
+}
+
+fn measure(topic: Topic, bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
+    match topic {
+        Topic::Engines => tiles::engines::section(bench, tiles),
+        Topic::Heuristics => tiles::heuristics::section(bench, tiles),
+        Topic::Cache => tiles::cache::section(bench, tiles),
+        Topic::Bounds => tiles::bounds::section(bench, tiles),
+        Topic::Packing => tiles::packing::section(bench, tiles),
+        Topic::Kernel => tiles::kernel::section(bench, tiles),
+        Topic::Threads => tiles::threads::section(bench, tiles),
+        #[cfg(feature = "paths")]
+        Topic::Paths => paths::section(bench),
+        #[cfg(feature = "knight")]
+        Topic::Knight => knight::section(bench),
+    }
+}
+
+fn save(report: &Report, folder: &Path) -> Result<()> {
+    for chart in report.sections.last().into_iter().flat_map(Section::charts) {
+        fs::write(
+            folder.join(format!("charts/{}.svg", chart.name)),
+            chart.svg(Chart::WIDE)?,
+        )?;
+    }
+    fs::write(folder.join("report.html"), html::render(report)?)?;
+    Ok(fs::write(
+        folder.join("report.md"),
+        markdown::render(report)?,
+    )?)
+}
+
+/// The files are the product, so a closed pipe is no reason to stop measuring.
+fn print(text: &str) {
+    let _ = io::stdout().write_all(text.as_bytes());
 }

@@ -1,0 +1,10 @@
+//! Knight's tours.
+
+use anyhow::Result;
+
+use super::bench::Bench;
+use super::report::Section;
+
+pub(super) fn section(_bench: &mut Bench) -> Result<Section> {
+    Ok(Section::new("Knight's tours", "Not measured."))
+}

@@ -1,0 +1,131 @@
+//! BFS, DFS, A*, DLS, IDDFS and IDA*, in time and memory.
+
+use anyhow::Result;
+use deepen_solver::{Engine, Heuristic};
+use deepen_suite::Contender;
+
+use super::{Kind, Tiles, Workload};
+use crate::bench_suite::args::Args;
+use crate::bench_suite::bench::Bench;
+use crate::bench_suite::experiment::{Column, Experiment, Quantity};
+use crate::bench_suite::report::{Section, Unit};
+
+const ENGINES: [Engine; 7] = [
+    Engine::Bfs,
+    Engine::Dfs,
+    Engine::Dls,
+    Engine::Iddfs,
+    Engine::Astar,
+    Engine::Ida,
+    Engine::Auto,
+];
+
+pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
+    let mut section = Section::new("Engines", method(bench.args, tiles));
+    let mut experiments = Vec::new();
+    for workload in tiles.workloads(&[Kind::Main, Kind::Shallow]) {
+        let contenders = contenders(bench.args, tiles, workload);
+        let experiment = tiles.race(bench, "engines", workload, contenders)?;
+        let baseline = experiment.find(Engine::Ida.name()).unwrap_or(0);
+        section = section.table(experiment.table(&Column::standard(baseline)));
+        if workload.kind == Kind::Main {
+            section = section.chart(experiment.solved_chart());
+        }
+        if workload.kind == Kind::Shallow || workload.is_small() || bench.args.instances.is_some() {
+            section = section
+                .chart(experiment.nodes_chart())
+                .chart(experiment.memory_chart());
+        }
+        experiments.push(experiment);
+    }
+    Ok(findings(&experiments).fold(section, Section::finding))
+}
+
+fn engines(args: &Args) -> &[Engine] {
+    if args.engines.is_empty() {
+        &ENGINES
+    } else {
+        &args.engines
+    }
+}
+
+fn contenders<'a>(args: &Args, tiles: &'a Tiles, workload: &Workload) -> Vec<Contender<'a>> {
+    let heuristics = |engine: Engine| match args.heuristics() {
+        _ if !engine.is_informed() => vec![Heuristic::None],
+        chosen if !chosen.is_empty() => chosen,
+        _ if engine == Engine::Auto => vec![Heuristic::Auto],
+        _ if workload.heuristic() == Heuristic::Pdb => vec![Heuristic::Manhattan, Heuristic::Pdb],
+        _ => vec![Heuristic::Manhattan],
+    };
+    let with_each = |&engine: &Engine| {
+        let heuristics = heuristics(engine).into_iter();
+        heuristics.map(move |heuristic| tiles.contender(workload, engine, &heuristic))
+    };
+    engines(args).iter().flat_map(with_each).collect()
+}
+
+fn method(args: &Args, tiles: &Tiles) -> String {
+    let workloads = tiles.workloads(&[Kind::Main, Kind::Shallow]);
+    let depths: Vec<_> = workloads
+        .map(|workload| tiles.depth_limit(workload).to_string())
+        .collect();
+    let note = |engine: &Engine| match engine {
+        Engine::Dfs => " DFS visits no board twice.".into(),
+        Engine::Dls => format!(" DLS stops at depth {}, set by set.", depths.join(", ")),
+        Engine::Auto => " The tuned solver picks its own tables and pruning.".into(),
+        _ => String::new(),
+    };
+    let notes: String = engines(args).iter().map(note).collect();
+    format!("{} {}{notes}", tiles.method(), tiles.blind_method())
+}
+
+fn findings(experiments: &[Experiment]) -> impl Iterator<Item = Option<String>> {
+    let pairs = [(Engine::Ida, Engine::Astar), (Engine::Iddfs, Engine::Bfs)];
+    let trades = pairs.into_iter().flat_map(move |(deepening, storing)| {
+        experiments
+            .iter()
+            .map(move |experiment| trade(experiment, deepening, storing))
+    });
+    let lengths = experiments.first().map(detours);
+    trades
+        .chain(lengths)
+        .chain(experiments.iter().map(Experiment::winner))
+}
+
+/// What deepening pays in time for the memory that it saves, with the last heuristic of each.
+fn trade(experiment: &Experiment, deepening: Engine, storing: Engine) -> Option<String> {
+    let last = |engine: Engine| {
+        experiment
+            .labels()
+            .iter()
+            .rposition(|l| l.engine == engine.name())
+    };
+    experiment.versus_in(
+        last(deepening)?,
+        last(storing)?,
+        &[Quantity::Time, Quantity::Memory],
+    )
+}
+
+/// What it costs to give up optimality.
+fn detours(experiment: &Experiment) -> Option<String> {
+    let mean = |engine: &Engine| {
+        let summary = experiment.summary(experiment.find(engine.name())?);
+        let complete = summary.solved() == summary.runs;
+        summary
+            .length
+            .mean()
+            .filter(|_| complete)
+            .map(|mean| Unit::Count.show(mean))
+    };
+    let shortest = Engine::ALL
+        .iter()
+        .filter(|engine| engine.is_optimal())
+        .find_map(mean)?;
+    Some(format!(
+        "On {}, the shortest solutions average {shortest} moves, those of DLS {} and those of DFS {}.",
+        experiment.instances(),
+        mean(&Engine::Dls)?,
+        mean(&Engine::Dfs)?,
+    ))
+}

@@ -1,0 +1,61 @@
+//! The generic engine against the vector kernel.
+
+use anyhow::Result;
+use deepen_solver::Engine;
+use deepen_suite::{Contender, Label};
+
+use super::{Kind, Tiles, timed};
+use crate::bench_suite::bench::Bench;
+use crate::bench_suite::experiment::{Column, Experiment, Quantity};
+use crate::bench_suite::report::{Section, Unit};
+
+const COLUMNS: [Column; 5] = [
+    Column::Nodes,
+    Column::Time,
+    Column::Rate,
+    Column::Memory,
+    Column::SpeedUp(0),
+];
+
+pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
+    let method = "Both run IDA* with the same heuristic. The kernel expands blocks of nodes at \
+        once, and prunes with a move automaton, so it gains in nodes as well as in nodes a second.";
+    let mut section = Section::new(
+        "Generic engine and vector kernel",
+        format!("{method} {}", tiles.method()),
+    );
+    let solvers = [("scalar", &tiles.solver)];
+    let workloads: Vec<_> = tiles.workloads(&[Kind::Main, Kind::Deep]).collect();
+    for workload in workloads
+        .into_iter()
+        .rev()
+        .filter(|workload| workload.has_tables())
+    {
+        let heuristic = workload.heuristic();
+        let kernels = solvers.iter().map(|(name, solver)| {
+            let label = Label::new(format!("kernel {name}"), &heuristic);
+            Contender::built_in(solver, timed(Engine::Auto, &heuristic)).labelled(label)
+        });
+        let generic = tiles.contender(workload, Engine::Ida, &heuristic);
+        let contenders = [generic].into_iter().chain(kernels).collect();
+        let experiment = tiles.race(bench, "kernel", workload, contenders)?;
+        section = section
+            .finding(finding(&experiment))
+            .table(experiment.table(&COLUMNS));
+    }
+    Ok(section)
+}
+
+/// The widest instruction set against the generic engine.
+fn finding(experiment: &Experiment) -> Option<String> {
+    let widest = experiment.labels().len() - 1;
+    let both = experiment.compare(0, widest)?;
+    let (time, nodes) = (both.time.of_totals()?, both.generated.of_totals()?);
+    Some(format!(
+        "{} In total the factor is {}: {} from nodes a second, and {} from the number of nodes.",
+        experiment.versus(widest, 0, Quantity::Time)?,
+        Unit::Times.show(time),
+        Unit::Times.show(time / nodes),
+        Unit::Times.show(nodes),
+    ))
+}

@@ -1,0 +1,184 @@
+//! One thread against all, and what the batch runner itself costs.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use deepen_board::{Board, Goal, Size};
+use deepen_search::{Stats, Status};
+use deepen_solver::{Context, Heuristic, Options, Report};
+use deepen_suite::{Batch, Label, Run};
+use rayon::ThreadPoolBuilder;
+
+use super::{Kind, Tiles, Workload};
+use crate::bench_suite::bench::Bench;
+use crate::bench_suite::experiment::{Column, Experiment, Quantity, interval};
+use crate::bench_suite::report::{Section, Unit};
+
+const COLUMNS: [Column; 4] = [
+    Column::Nodes,
+    Column::Time,
+    Column::Rate,
+    Column::SpeedUp(0),
+];
+
+/// How a list of boards is gone through.
+#[derive(Clone, Copy)]
+enum Way {
+    Loop,
+    Batch { threads: usize },
+}
+
+/// Boards to be solved again and again.
+struct Chore {
+    name: &'static str,
+    title: String,
+    boards: Vec<Board>,
+    options: Options,
+}
+
+pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
+    let (one, threads) = (Way::Batch { threads: 1 }, rayon::current_num_threads());
+    let ways = [one, Way::Batch { threads }];
+    let ways = &ways[..threads.min(2)];
+    let method = "A run is the whole list of boards under the tuned solver, on the wall clock. The \
+        ways take turns, after one untimed round that loads tables. These boards are always random \
+        ones for the blank-last goal.";
+    let mut section = Section::new("Threads and the batch runner", method);
+    let [batch, hard, easy] = chores(bench)?;
+    for chore in [batch, hard].iter().filter(|_| threads > 1) {
+        let experiment = time(bench, tiles, chore, ways)?;
+        section = section
+            .finding(speed_up(&experiment, chore))
+            .table(experiment.table(&COLUMNS));
+    }
+    let experiment = time(bench, tiles, &easy, &[&[Way::Loop], ways].concat())?;
+    Ok(section
+        .finding(overhead(&experiment, &easy))
+        .table(experiment.table(&COLUMNS)))
+}
+
+fn chores(bench: &Bench) -> Result<[Chore; 3]> {
+    let args = bench.args;
+    let goal = |side| anyhow::Ok(Goal::BlankLast.board(Size::new(side, side)?)?);
+    let chore = |name, workload: Workload, heuristic| {
+        let boards = workload.set.boards()?.collect::<Result<_, _>>()?;
+        let options = Options {
+            heuristic,
+            ..Options::default()
+        };
+        anyhow::Ok(Chore {
+            name,
+            title: workload.title,
+            boards,
+            options,
+        })
+    };
+    let batch = Workload::uniform(goal(4)?, args.scale(300, 50), args.seed);
+    let hard = Workload::scrambled(Kind::Deep, goal(4)?, 80..=80, 1, args.seed);
+    let easy = Workload::uniform(goal(3)?, args.scale(100_000, 10_000), args.seed);
+    Ok([
+        chore("threads-batch", batch, Heuristic::Pdb)?,
+        chore("threads-one-board", hard, Heuristic::Manhattan)?,
+        chore("threads-runner", easy, Heuristic::Auto)?,
+    ])
+}
+
+fn time(bench: &mut Bench, tiles: &Tiles, chore: &Chore, ways: &[Way]) -> Result<Experiment> {
+    let rounds = bench.args.scale(7, 3);
+    let labels = ways
+        .iter()
+        .map(|way| Label::new(way.name(), &chore.options.heuristic));
+    let title = format!("{rounds} rounds of {}", chore.title);
+    bench.measure(chore.name, &title, labels.collect(), |log| {
+        let length = ways[ways.len() - 1].run(tiles, chore)?.length;
+        for round in 1..=rounds {
+            let runs: Vec<_> = ways
+                .iter()
+                .map(|way| way.run(tiles, chore))
+                .collect::<Result<_>>()?;
+            ensure!(
+                runs.iter().all(|run| run.length == length),
+                "lengths differ between runs"
+            );
+            log.add(&format!("round {round}"), &runs)?;
+        }
+        Ok(())
+    })
+}
+
+impl Way {
+    fn name(self) -> String {
+        match self {
+            Self::Loop => "Plain loop".into(),
+            Self::Batch { threads: 1 } => "1 thread".into(),
+            Self::Batch { threads } => format!("{threads} threads"),
+        }
+    }
+
+    /// The whole chore as one run: lengths and nodes summed, and time on the wall clock.
+    fn run(self, tiles: &Tiles, chore: &Chore) -> Result<Run> {
+        let (mut length, mut stats) = (0, Stats::default());
+        let mut add = |report: Report| {
+            length += u64::from(report.length().unwrap_or(0));
+            stats += report.stats;
+        };
+        let solve = |board, waiting| {
+            tiles.solver.solve_with(
+                board,
+                &chore.options,
+                Context {
+                    waiting,
+                    ..Context::default()
+                },
+            )
+        };
+        let threads = if let Self::Batch { threads } = self {
+            threads
+        } else {
+            1
+        };
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let (boards, start) = (&chore.boards, Instant::now());
+        pool.install(|| match self {
+            Self::Loop => (boards.iter().zip((0..boards.len()).rev()))
+                .try_for_each(|(board, waiting)| solve(board, waiting).map(&mut add)),
+            Self::Batch { .. } => Batch::new().run(
+                boards,
+                |board, place| solve(board, place.waiting),
+                |done| done.value.map(&mut add),
+            ),
+        })?;
+        let stats = Stats {
+            elapsed: start.elapsed(),
+            ..stats
+        };
+        Ok(Run {
+            status: Status::Solved,
+            length: Some(length),
+            stats,
+        })
+    }
+}
+
+fn speed_up(experiment: &Experiment, chore: &Chore) -> Option<String> {
+    let (threads, gain) = (
+        &experiment.labels()[1].engine,
+        experiment.predicate(1, 0, Quantity::Time)?,
+    );
+    Some(format!(
+        "Solving {} on {threads} {gain} on one.",
+        chore.title
+    ))
+}
+
+fn overhead(experiment: &Experiment, chore: &Chore) -> Option<String> {
+    let cost = &experiment.compare(1, 0)?.time;
+    let each = experiment.summary(0).seconds.median()? / chore.boards.len() as f64;
+    Some(format!(
+        "On {}, at {} each, the batch runner on one thread takes {} ({}) the time of a plain loop.",
+        chore.title,
+        Unit::Seconds.show(each),
+        Unit::Times.show(cost.typical()?),
+        interval(cost)?,
+    ))
+}

@@ -1,0 +1,113 @@
+//! One change to an engine, tried on several workloads. In each experiment the first contender
+//! is the baseline, and the others are variants of it.
+
+use deepen_suite::{Comparison, Ratio};
+
+use crate::bench_suite::experiment::{Experiment, Quantity, saving};
+use crate::bench_suite::report::{Cell, Table, Unit};
+
+/// A row for each variant on each workload.
+pub(super) fn table(caption: &str, trials: &[Experiment]) -> Table {
+    let header = [
+        "",
+        "Solved",
+        "Baseline solved",
+        "Nodes",
+        "Time",
+        "Memory",
+        "Speed-up",
+    ];
+    let rows = trials
+        .iter()
+        .flat_map(|trial| (1..trial.labels().len()).map(|i| row(trial, i)));
+    Table {
+        caption: format!("{caption} Changes are in total, on the boards that both solved."),
+        header: header.map(String::from).into(),
+        rows: rows.collect(),
+    }
+}
+
+fn row(trial: &Experiment, variant: usize) -> Vec<Cell> {
+    let both = trial.compare(0, variant);
+    let change = |what: Quantity| both.and_then(|both| change(what.of(both))).into();
+    vec![
+        Cell {
+            text: trial.title(variant),
+            remark: Some(trial.instances().into()),
+        },
+        trial.solved_cell(variant),
+        trial.solved_cell(0),
+        change(Quantity::Nodes),
+        change(Quantity::Time),
+        change(Quantity::Memory),
+        trial.speed_up_cell(0, variant),
+    ]
+}
+
+/// "−35%", "+20%" or "4.10×", from the baseline's effort over the variant's.
+fn change(ratio: &Ratio) -> Option<String> {
+    let share = 1.0 / ratio.of_totals().filter(|&ratio| ratio > 0.0)?;
+    Some(match share {
+        ..1.0 => format!("−{}", Unit::Percent.show(1.0 - share)),
+        1.0 => "same".into(),
+        ..2.0 => format!("+{}", Unit::Percent.show(share - 1.0)),
+        _ => Unit::Times.show(share),
+    })
+}
+
+/// On how many workloads `subject`, the last variant, saves the share that tutorials claim.
+pub(super) fn verdict(subject: &str, claim: f64, trials: &[Experiment]) -> Option<String> {
+    let last = |trial: &'_ Experiment| trial.compare(0, trial.labels().len() - 1).copied();
+    let results: Vec<Comparison> = trials.iter().filter_map(last).collect();
+    let holds = |what: Quantity| {
+        let ratios = results.iter().filter_map(|both| what.of(both).of_totals());
+        match ratios.filter(|ratio| 1.0 - 1.0 / ratio >= claim).count() {
+            0 => "none".into(),
+            count => count.to_string(),
+        }
+    };
+    let span = |what: Quantity| {
+        let ratios = || results.iter().map(|both| what.of(both));
+        let order = |a: &&Ratio, b: &&Ratio| {
+            a.of_totals()
+                .unwrap_or(1.0)
+                .total_cmp(&b.of_totals().unwrap_or(1.0))
+        };
+        let (best, worst) = (
+            change(ratios().max_by(order)?)?,
+            change(ratios().min_by(order)?)?,
+        );
+        Some(if best == worst {
+            best
+        } else {
+            format!("{best} to {worst}")
+        })
+    };
+    Some(format!(
+        "Tutorials claim that {subject} saves {}. In nodes that holds on {} of {} workloads ({}), \
+         and in time on {} ({}).",
+        Unit::Percent.round(claim),
+        holds(Quantity::Nodes),
+        results.len(),
+        span(Quantity::Nodes)?,
+        holds(Quantity::Time),
+        span(Quantity::Time)?,
+    ))
+}
+
+/// What `subject`, the last variant, does on one workload.
+pub(super) fn finding(subject: &str, trial: &Experiment) -> Option<String> {
+    let variant = trial.labels().len() - 1;
+    let both = trial.compare(0, variant)?;
+    let lost = match trial.summary(0).solved() - both.instances {
+        0 => String::new(),
+        lost => format!(" It hits a limit on {lost} that the baseline solves."),
+    };
+    Some(format!(
+        "With {} on {}, {subject} {} and {}.{lost}",
+        trial.title(0),
+        trial.among(0, variant)?,
+        saving(&both.generated, "nodes")?,
+        saving(&both.time, "time")?,
+    ))
+}
