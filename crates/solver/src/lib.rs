@@ -10,6 +10,7 @@ mod named;
 mod tuned;
 
 pub use deepen_board::{Board, Goal, Move, Moves, Size};
+pub use deepen_heuristics::pdb::Partition;
 pub use deepen_search::{Cancel, Limits, Schedule, Stats, Stop};
 pub use front::{
     CacheDir, Config, Context, Engine, Error, Heuristic, Metric, Options, OptionsError, Progress,

@@ -1,6 +1,6 @@
 //! One board's search, as every engine is handed it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
 use deepen_board::{Board, Move, Moves, Slide};
@@ -12,6 +12,7 @@ use crate::{Options, Want};
 pub(crate) type Found = Outcome<Move, u32>;
 
 /// A board that can reach its goal, and all that the caller asked of the search.
+#[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub(crate) board: &'a Board,
     pub(crate) goal: &'a Board,
@@ -23,6 +24,8 @@ pub(crate) struct Job<'a> {
     pub(crate) on_progress: Option<&'a dyn Fn(&Progress<u32>)>,
     /// The optimal solutions listed so far.
     pub(crate) listed: &'a RefCell<Vec<Moves>>,
+    /// Receives the search tree, if one was asked for.
+    pub(crate) trace: &'a Cell<Option<String>>,
 }
 
 impl Job<'_> {

@@ -6,6 +6,8 @@ mod options;
 mod progress;
 mod report;
 mod route;
+mod shortcut;
+mod watch;
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -18,9 +20,9 @@ use deepen_search::{Limits, Stats};
 pub use self::config::{CacheDir, Config, default_memory};
 pub(crate) use self::job::{Found, Job, Turn};
 pub use self::options::{Engine, Heuristic, Metric, Options, OptionsError, Trace, Want};
-use self::progress::Forecast;
 pub use self::progress::Progress;
 pub use self::report::{Error, Report, Solution, Status};
+use self::watch::Watch;
 
 /// Boards up to this size have tables, and a proof is within reach for all of them.
 const MAX_TUNED_CELLS: usize = 25;
@@ -86,23 +88,30 @@ impl Solver {
         if !board.can_reach(&goal) {
             return Ok(unsolvable(goal, options.want));
         }
-        let forecast = RefCell::new(Forecast::default());
-        let on_progress = |news: &deepen_search::Progress<u32>| {
-            if let Some(on_progress) = context.on_progress {
-                on_progress(&forecast.borrow_mut().update(news));
-            }
-        };
+        let limits = &limits_for(board, options);
+        let watch = RefCell::new(Watch::new(board, &goal, options, limits, context));
+        let on_progress = |news: &deepen_search::Progress<u32>| watch.borrow_mut().hear(news);
+        let is_watched =
+            !options.fast && (context.on_progress.is_some() || limits.timeout.is_some());
         let (listed, trace) = (RefCell::default(), Cell::default());
         let job = Job {
             board,
             goal: &goal,
             options,
-            limits: &limits_for(board, &options.limits),
+            limits,
             waiting: context.waiting,
-            on_progress: context.on_progress.map(|_| &on_progress as _),
+            on_progress: is_watched.then_some(&on_progress),
             listed: &listed,
+            trace: &trace,
         };
-        let found = self.search(&job, &trace)?;
+        let mut found = if options.fast {
+            self.shortcut(&job)
+        } else {
+            self.search(&job)
+        }?;
+        if !options.fast {
+            watch.into_inner().conclude(&mut found);
+        }
         let report = Report {
             trace: trace.take(),
             ..report(found, listed.take(), goal, options)
@@ -116,8 +125,9 @@ impl Solver {
     }
 }
 
-fn limits_for<'a>(board: &Board, limits: &'a Limits) -> Cow<'a, Limits> {
-    if limits.timeout.is_none() && board.size().cells() > MAX_TUNED_CELLS {
+fn limits_for<'a>(board: &Board, options: &'a Options) -> Cow<'a, Limits> {
+    let limits = &options.limits;
+    if !options.fast && limits.timeout.is_none() && board.size().cells() > MAX_TUNED_CELLS {
         Cow::Owned(limits.clone().timeout(LARGE_BOARD_TIMEOUT))
     } else {
         Cow::Borrowed(limits)

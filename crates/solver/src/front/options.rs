@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use deepen_board::{Goal, Move};
+use deepen_heuristics::pdb::Partition;
 use deepen_search::{Limits, Schedule};
 
 /// How to solve a board. The default is one optimal solution for the blank-last goal, found in
@@ -87,6 +88,8 @@ impl Options {
             Err(OptionsError::NoDepth)
         } else if lists && !self.engine.is_optimal() {
             Err(OptionsError::NotOptimal(self.engine))
+        } else if self.metric == Metric::MultiTile && !self.heuristic.bounds_slides() {
+            Err(OptionsError::Unsound(self.heuristic.clone()))
         } else {
             Ok(())
         }
@@ -281,7 +284,7 @@ pub enum Heuristic {
     /// Pattern databases, over a partition that the solver chooses.
     Pdb,
     /// Pattern databases over these groups of tiles: `pdb:1,2,3/4,5,6/7,8`.
-    Partition(Vec<Vec<deepen_board::Tile>>),
+    Partition(Partition),
 }
 
 impl Heuristic {
@@ -294,6 +297,10 @@ impl Heuristic {
         Self::LinearConflict,
         Self::Pdb,
     ];
+
+    fn bounds_slides(&self) -> bool {
+        matches!(self, Self::Auto | Self::None | Self::Pdb)
+    }
 }
 
 impl fmt::Display for Heuristic {
@@ -305,19 +312,7 @@ impl fmt::Display for Heuristic {
             Self::Manhattan => "manhattan",
             Self::LinearConflict => "linear-conflict",
             Self::Pdb => "pdb",
-            Self::Partition(groups) => {
-                let group = |tiles: &Vec<_>| {
-                    tiles
-                        .iter()
-                        .map(u16::to_string)
-                        .collect::<Vec<_>>()
-                        .join(",")
-                };
-                return f.pad(&format!(
-                    "pdb:{}",
-                    groups.iter().map(group).collect::<Vec<_>>().join("/")
-                ));
-            }
+            Self::Partition(groups) => return f.pad(&format!("pdb:{groups}")),
         })
     }
 }
@@ -329,10 +324,9 @@ impl FromStr for Heuristic {
         let Some(groups) = text.strip_prefix("pdb:") else {
             return find(Self::NAMED, text);
         };
-        let group = |tiles: &str| tiles.split(',').map(|tile| tile.trim().parse()).collect();
-        let groups: Result<_, _> = groups.split('/').map(group).collect();
-        groups.map(Self::Partition).map_err(|_| {
-            OptionsError::Partition("write a partition as in pdb:1,2,3/4,5,6/7,8".into())
-        })
+        let partition = groups.parse::<Partition>();
+        partition
+            .map(Self::Partition)
+            .map_err(|error| OptionsError::Partition(error.to_string()))
     }
 }

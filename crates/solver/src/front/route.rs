@@ -1,16 +1,10 @@
 //! Which search a job goes to.
 
-use std::cell::Cell;
-
 use super::{Engine, Error, Found, Heuristic, Job, Metric, Solver};
 use crate::named::{Guide, Named};
 
 impl Solver {
-    pub(super) fn search(
-        &self,
-        job: &Job<'_>,
-        trace: &Cell<Option<String>>,
-    ) -> Result<Found, Error> {
+    pub(super) fn search(&self, job: &Job<'_>) -> Result<Found, Error> {
         let options = job.options;
         if options.metric == Metric::MultiTile {
             return Err(Error::Internal(
@@ -26,7 +20,6 @@ impl Solver {
             job,
             engine,
             memory: self.search_memory(job),
-            trace,
         };
         named.search(match &options.heuristic {
             _ if !engine.is_informed() => Guide::Blind,

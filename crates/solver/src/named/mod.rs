@@ -2,9 +2,8 @@
 
 mod run;
 
-use std::cell::Cell;
-
 use deepen_board::{Form, Packed64, Packed128, Unpacked};
+use deepen_heuristics::pdb::PatternDatabase;
 use deepen_heuristics::{LinearConflict, Manhattan, Misplaced, Puzzle};
 use deepen_search::Blind;
 
@@ -13,11 +12,12 @@ use crate::{Engine, Error};
 
 /// A heuristic that is ready for use.
 #[derive(Clone, Copy)]
-pub(crate) enum Guide {
+pub(crate) enum Guide<'a> {
     Blind,
     Misplaced,
     Manhattan,
     LinearConflict,
+    Tables(&'a PatternDatabase),
 }
 
 /// A job for one of the named engines.
@@ -26,13 +26,11 @@ pub(crate) struct Named<'a> {
     pub(crate) engine: Engine,
     /// The bytes that the search may take.
     pub(crate) memory: usize,
-    /// Receives the search tree, if one was asked for.
-    pub(crate) trace: &'a Cell<Option<String>>,
 }
 
 impl Named<'_> {
     /// Searches in the single-tile metric, on the smallest form that holds the board.
-    pub(crate) fn search(&self, guide: Guide) -> Result<Found, Error> {
+    pub(crate) fn search(&self, guide: Guide<'_>) -> Result<Found, Error> {
         match self.job.board.size().cells() {
             _ if !self.job.options.packed => self.search_as::<Unpacked>(guide),
             ..=Packed64::MAX_CELLS => self.search_as::<Packed64>(guide),
@@ -41,7 +39,7 @@ impl Named<'_> {
         }
     }
 
-    fn search_as<F: Form>(&self, guide: Guide) -> Result<Found, Error> {
+    fn search_as<F: Form>(&self, guide: Guide<'_>) -> Result<Found, Error> {
         let puzzle = &Puzzle::<F>::new(self.job.goal)?;
         let start = puzzle.state(self.job.board)?;
         Ok(match guide {
@@ -49,6 +47,7 @@ impl Named<'_> {
             Guide::Misplaced => self.run(puzzle, start, &Misplaced::new(puzzle)),
             Guide::Manhattan => self.run(puzzle, start, &Manhattan::new(puzzle)),
             Guide::LinearConflict => self.run(puzzle, start, &LinearConflict::new(puzzle)),
+            Guide::Tables(tables) => self.run(puzzle, start, tables),
         }?)
     }
 }

@@ -111,7 +111,7 @@ impl Named<'_> {
         };
         let mut trace = deepen_search::Trace::new(label).max_nodes(max_nodes);
         let outcome = self.observed(problem, start, estimate, &mut trace);
-        self.trace.set(Some(match form {
+        self.job.trace.set(Some(match form {
             Trace::Log(_) => trace.log().to_string(),
             Trace::Graphviz(_) => trace.graphviz().to_string(),
         }));
