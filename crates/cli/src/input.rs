@@ -37,7 +37,7 @@ impl Input {
         let text = DecodeReaderBytesBuilder::new()
             .bom_override(true)
             .strip_bom(true)
-            .build(Interruptible(bytes));
+            .build(Interruptible(Some(bytes)));
         Self {
             name,
             reader: BufReader::with_capacity(32 << 10, Box::new(text)),
@@ -86,11 +86,18 @@ impl BufRead for Input {
     }
 }
 
-/// A reader whose waits Ctrl-C can end.
-struct Interruptible<R>(R);
+/// A reader whose waits Ctrl-C can end, and whose end is final even at a keyboard.
+struct Interruptible<R>(Option<R>);
 
 impl<R: Read> Read for Interruptible<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        interrupt::waiting_for_input(|| self.0.read(buffer))
+        let Some(reader) = &mut self.0 else {
+            return Ok(0);
+        };
+        let count = interrupt::waiting_for_input(|| reader.read(buffer))?;
+        if count == 0 && !buffer.is_empty() {
+            self.0 = None;
+        }
+        Ok(count)
     }
 }

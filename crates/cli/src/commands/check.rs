@@ -55,8 +55,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let board = one_board(&args)?;
     let target = goal.board(board.size()).map_err(bad_input)?;
     let written = moves_text(&args.moves.join(" "), &board)?;
-    let played = play(&board, &written, notation)
-        .map_err(|error| bad_input(format_args!("{error}{}", hint(&board, &written, &goal))))?;
+    let played = play(&board, &written, notation).map_err(bad_input)?;
     let solved = played.as_ref().is_ok_and(|(_, end)| *end == target);
     let message = match &played {
         Ok((moves, _)) if solved => format!(

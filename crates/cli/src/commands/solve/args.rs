@@ -40,7 +40,7 @@ forces an instruction set.";
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Boards, files of boards, or - for standard input (the default). The blank is 0, x, _ or .
+    /// Boards such as '1 2 3/4 0 6/7 5 8', files of boards, or - for standard input (the default)
     #[arg(value_name = "BOARD|FILE", value_hint = ValueHint::FilePath)]
     pub(super) inputs: Vec<OsString>,
     #[command(flatten)]

@@ -3,6 +3,7 @@
 mod args;
 mod printer;
 
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -11,7 +12,7 @@ use deepen_suite::{Batch, Place};
 
 pub(crate) use self::args::Args;
 use self::printer::{Answer, Format, Printer};
-use crate::exit::Exit;
+use crate::exit::{Exit, note};
 use crate::interrupt;
 use crate::tiles::progress::Monitor;
 use crate::tiles::solver;
@@ -24,6 +25,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         ..first.clone()
     };
     args.resources.start_threads()?;
+    if args.inputs.is_empty() && io::stdin().is_terminal() {
+        note("Type boards such as 1 2 3/4 0 6/7 5 8, one a line, and end with Ctrl-D.");
+    }
     let entries = source::entries(&args.inputs, args.layout()?);
     let total = match entries.size_hint() {
         (least, Some(most)) if least == most => Some(most),
