@@ -12,6 +12,12 @@ pub trait Form: Clone + Debug + Eq + Hash + Send + Sync + 'static {
     /// The most cells that this form can hold.
     const MAX_CELLS: usize;
 
+    /// What it takes to undo one [`slide`](Self::slide).
+    type Saved: Copy + Debug + Send + Sync;
+
+    /// Whether that is the whole board, so that it undoes any number of slides.
+    const SAVES_ALL: bool;
+
     /// `board` in this form, if it fits.
     fn pack(board: &Board) -> Option<Self>;
 
@@ -23,6 +29,12 @@ pub trait Form: Clone + Debug + Eq + Hash + Send + Sync + 'static {
 
     /// Puts the tile in `cell` where the blank is, leaves the blank in `cell`, and returns the tile.
     fn slide(&mut self, cell: usize) -> Tile;
+
+    /// Remembers the board before a [`slide`](Self::slide).
+    fn save(&self) -> Self::Saved;
+
+    /// Undoes the one [`slide`](Self::slide) made since `saved` was taken.
+    fn restore(&mut self, saved: Self::Saved);
 
     /// The board again, given the size that it had.
     fn unpack(&self, size: Size) -> Result<Board, BoardError> {
@@ -50,6 +62,9 @@ macro_rules! packed_form {
         impl Form for $name {
             const MAX_CELLS: usize = <$word>::BITS as usize / $bits;
 
+            type Saved = Self;
+            const SAVES_ALL: bool = true;
+
             #[inline]
             fn pack(board: &Board) -> Option<Self> {
                 let push = |bits: $word, &tile| bits << $bits | <$word>::from(tile);
@@ -76,6 +91,16 @@ macro_rules! packed_form {
                 self.bits ^= field << (cell * $bits) ^ field << (self.blank() * $bits);
                 self.blank = cell as u8;
                 tile
+            }
+
+            #[inline]
+            fn save(&self) -> Self {
+                *self
+            }
+
+            #[inline]
+            fn restore(&mut self, saved: Self) {
+                *self = saved;
             }
         }
     };
@@ -110,6 +135,10 @@ impl From<&Board> for Unpacked {
 impl Form for Unpacked {
     const MAX_CELLS: usize = Size::MAX_CELLS;
 
+    /// The blank's cell.
+    type Saved = usize;
+    const SAVES_ALL: bool = false;
+
     fn pack(board: &Board) -> Option<Self> {
         Some(board.into())
     }
@@ -130,5 +159,15 @@ impl Form for Unpacked {
         self.tiles[self.blank] = tile;
         self.blank = cell;
         tile
+    }
+
+    #[inline]
+    fn save(&self) -> usize {
+        self.blank
+    }
+
+    #[inline]
+    fn restore(&mut self, blank: usize) {
+        self.slide(blank);
     }
 }

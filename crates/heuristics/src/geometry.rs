@@ -5,7 +5,7 @@ use std::{marker::PhantomData, ops::Index};
 use deepen_board::{Board, Form, Move, Size, Tile};
 
 /// Slots for a packed form: a power of two, so that a mask replaces the bounds check.
-const INLINE: usize = 32;
+pub(crate) const INLINE: usize = 32;
 
 /// A value for each cell or each tile; off the heap for the packed forms.
 #[derive(Clone, Debug)]
@@ -118,8 +118,8 @@ impl<F: Form> Geometry<F> {
 
     /// Whether `tile`, which `step` slides into the blank's cell, comes closer to its home.
     #[inline]
-    pub(crate) fn approaches(&self, state: &F, tile: Tile, step: Move) -> bool {
-        self.home(tile).along(step) <= self.place(state.blank()).along(step)
+    pub(crate) fn approaches(&self, blank: usize, tile: Tile, step: Move) -> bool {
+        self.home(tile).along(step) <= self.place(blank).along(step)
     }
 
     /// Each tile but the blank, and how many steps it is from its home.

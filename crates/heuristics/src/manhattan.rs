@@ -5,19 +5,34 @@ use std::hint::select_unpredictable;
 use deepen_board::{Form, Move};
 use deepen_search::{Cost, Estimate, Heuristic};
 
-use crate::{Puzzle, TileCost, UnitCost, geometry::Geometry};
+use crate::{
+    Puzzle, TileCost, UnitCost,
+    geometry::{Geometry, INLINE},
+};
 
 /// The rows and columns between each tile and its goal cell, times the tile's cost, summed.
 #[derive(Clone, Debug)]
 pub struct Manhattan<F, C = UnitCost> {
     pub(crate) geometry: Geometry<F>,
     costs: C,
+    /// For the packed forms, [`Geometry::approaches`] by the blank's cell, the move and the tile.
+    approaches: [[[bool; INLINE]; 4]; INLINE],
 }
 
 impl<F: Form, C: TileCost> Manhattan<F, C> {
     /// The heuristic for `puzzle`'s goal and costs.
     pub fn new(puzzle: &Puzzle<F, C>) -> Self {
+        let mut approaches = [[[false; INLINE]; 4]; INLINE];
+        if F::MAX_CELLS <= INLINE {
+            let cells = puzzle.geometry.size.cells();
+            for (blank, step) in (0..cells).flat_map(|blank| Move::ALL.map(|step| (blank, step))) {
+                for (tile, closer) in (0..).zip(&mut approaches[blank][step as usize][..cells]) {
+                    *closer = puzzle.geometry.approaches(blank, tile, step);
+                }
+            }
+        }
         Self {
+            approaches,
             geometry: puzzle.geometry.clone(),
             costs: puzzle.costs.clone(),
         }
@@ -25,13 +40,20 @@ impl<F: Form, C: TileCost> Manhattan<F, C> {
 
     #[inline]
     pub(crate) fn after(&self, parent: C::Cost, state: &F, step: Move) -> C::Cost {
-        let tile = state.tile(self.geometry.target(state, step));
+        let blank = state.blank();
+        // Spelled out for the sideways moves, which then need no table when `step` is a constant.
+        let tile = state.tile(match step {
+            Move::Left => blank - 1,
+            Move::Right => blank + 1,
+            Move::Up | Move::Down => self.geometry.target(state, step),
+        });
+        let approaches = if F::MAX_CELLS <= INLINE {
+            self.approaches[blank % INLINE][step as usize][usize::from(tile) % INLINE]
+        } else {
+            self.geometry.approaches(blank, tile, step)
+        };
         let cost = self.costs.of(tile);
-        let regained = select_unpredictable(
-            self.geometry.approaches(state, tile, step),
-            cost + cost,
-            C::Cost::ZERO,
-        );
+        let regained = select_unpredictable(approaches, cost + cost, C::Cost::ZERO);
         parent + cost - regained
     }
 }

@@ -100,8 +100,9 @@ impl<F: Form, C: TileCost> Problem for Puzzle<F, C> {
     type State = F;
     type Move = Move;
     type Cost = C::Cost;
-    /// The blank's cell before the move.
-    type Undo = usize;
+    type Undo = F::Saved;
+
+    const UNDO_IS_SNAPSHOT: bool = F::SAVES_ALL;
 
     #[inline]
     fn moves(&self, state: &F, last: Option<&Move>) -> impl Iterator<Item = Move> {
@@ -110,15 +111,15 @@ impl<F: Form, C: TileCost> Problem for Puzzle<F, C> {
     }
 
     #[inline]
-    fn make(&self, state: &mut F, &step: &Move) -> usize {
-        let blank = state.blank();
+    fn make(&self, state: &mut F, &step: &Move) -> F::Saved {
+        let saved = state.save();
         state.slide(self.geometry.target(state, step));
-        blank
+        saved
     }
 
     #[inline]
-    fn unmake(&self, state: &mut F, _: &Move, blank: usize) {
-        state.slide(blank);
+    fn unmake(&self, state: &mut F, _: &Move, saved: F::Saved) {
+        state.restore(saved);
     }
 
     #[inline]
@@ -161,6 +162,25 @@ impl Iterator for MoveSet {
             2 => Move::Right,
             _ => Move::Down,
         })
+    }
+
+    /// Unrolled, so that each move is a constant in its own copy of `visit`, and the branches
+    /// tell the processor's predictor where the blank is.
+    #[inline(always)]
+    fn for_each<V: FnMut(Move)>(self, mut visit: V) {
+        let has = |step| self.0 & 1 << step as u8 != 0;
+        if has(Move::Up) {
+            visit(Move::Up);
+        }
+        if has(Move::Left) {
+            visit(Move::Left);
+        }
+        if has(Move::Right) {
+            visit(Move::Right);
+        }
+        if has(Move::Down) {
+            visit(Move::Down);
+        }
     }
 
     #[inline]

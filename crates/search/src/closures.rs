@@ -64,6 +64,8 @@ where
     type Cost = C;
     type Undo = S;
 
+    const UNDO_IS_SNAPSHOT: bool = true;
+
     #[inline]
     fn moves(&self, state: &S, _: Option<&Self::Move>) -> impl Iterator<Item = Self::Move> {
         (self.successors)(state).into_iter().map(Into::into)

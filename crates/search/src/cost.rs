@@ -21,6 +21,14 @@ pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + 'static {
     #[must_use]
     fn plus(self, other: Self) -> Self;
 
+    /// The sum, or anything at all if that does not fit. It may be quicker than
+    /// [`plus`](Self::plus), and is used only where a wrong sum is caught later.
+    #[inline]
+    #[must_use]
+    fn wrapping_plus(self, other: Self) -> Self {
+        self.plus(other)
+    }
+
     /// The greatest cost that is less than this one by more than a rounding error.
     #[must_use]
     fn just_below(self) -> Self;
@@ -39,6 +47,11 @@ pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + 'static {
     fn from_f64(value: f64) -> Self;
 }
 
+/// Marks the branch that calls it as unlikely.
+#[cold]
+#[inline]
+fn rarely() {}
+
 macro_rules! integer_costs {
     ($($integer:ty),*) => {$(
         impl Cost for $integer {
@@ -48,7 +61,16 @@ macro_rules! integer_costs {
 
             #[inline]
             fn plus(self, other: Self) -> Self {
-                self.saturating_add(other)
+                // A branch that is never taken is off the critical path; `saturating_add` is on it.
+                self.checked_add(other).unwrap_or_else(|| {
+                    rarely();
+                    self.saturating_add(other)
+                })
+            }
+
+            #[inline]
+            fn wrapping_plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
             }
 
             #[inline]

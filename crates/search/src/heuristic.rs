@@ -34,7 +34,7 @@ pub trait Heuristic<P: Problem> {
     /// Estimates the child that `mv` leads to, from its parent's estimate and `state` as it is
     /// *before* the move. A child that exceeds the bound is then never made.
     ///
-    /// On `None`, the default, the engine makes the move and calls [`evaluate`](Self::evaluate).
+    /// After a `None`, the default, the engine makes every move and calls [`evaluate`](Self::evaluate).
     #[inline]
     fn update(
         &self,

@@ -16,6 +16,10 @@ pub trait Problem {
     /// Whatever [`unmake`](Self::unmake) needs beside the move; often `()`.
     type Undo;
 
+    /// Whether an [`Undo`](Self::Undo) is a copy of the whole state. If so, the engine takes back
+    /// a run of moves by unmaking only the first.
+    const UNDO_IS_SNAPSHOT: bool = false;
+
     /// The moves from `state`, in the order in which to try them.
     ///
     /// `last` is the move that led here, so that its reverse can be left out. Leaving out other

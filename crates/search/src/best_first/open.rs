@@ -127,7 +127,7 @@ impl<C: Cost> Eq for Ticket<C> {}
 /// as in IDA*, but each takes up the states that the last one cut off.
 ///
 /// Every pass reads the whole fringe. When costs are so varied that a pass would take only a few
-/// states from it, the bound is set a margin above the least.
+/// states from it, the bound is raised to take in about an eighth.
 pub(crate) struct Fringe<C> {
     now: VecDeque<Id>,
     later: Vec<Ticket<C>>,
@@ -135,7 +135,6 @@ pub(crate) struct Fringe<C> {
     least: C,
     lower: C,
     bound: C,
-    margin: f64,
 }
 
 impl<C: Cost> Fringe<C> {
@@ -146,18 +145,19 @@ impl<C: Cost> Fringe<C> {
             least: C::INFINITY,
             lower: C::ZERO,
             bound: C::ZERO,
-            margin: 0.0,
         }
     }
 
-    /// Widens the margin if the last pass did little for the length of the fringe, and narrows it
-    /// if that pass expanded many states twice.
-    fn adjust_margin(&mut self, last: Counts) {
-        if last.reexpanded * 8 > last.expanded {
-            self.margin /= 2.0;
-        } else if last.expanded * 4 < self.later.len() as u64 {
-            self.margin = (self.margin * 2.0).max(self.least.to_f64() - self.bound.to_f64());
+    /// A bound for the pass after one that expanded this many states.
+    fn next_bound(&self, expanded: u64) -> C {
+        const SAMPLES: usize = 8;
+
+        let spacing = self.later.len() / SAMPLES;
+        if expanded >= spacing as u64 {
+            return self.least;
         }
+        let samples = self.later.iter().step_by(spacing);
+        samples.map(|ticket| ticket.f).fold(C::INFINITY, cost::min)
     }
 }
 
@@ -170,7 +170,7 @@ impl<C: Cost> OpenList<C> for Fringe<C> {
         } else if ticket.f <= self.lower.last_tie() {
             self.now.push_front(ticket.id);
         } else {
-            // Within the margin, going depth-first would find the worst paths first.
+            // Under a raised bound, going depth-first would find the worst paths first.
             self.now.push_back(ticket.id);
         }
     }
@@ -184,9 +184,8 @@ impl<C: Cost> OpenList<C> for Fringe<C> {
         if self.later.is_empty() {
             return None;
         }
-        self.adjust_margin(last);
+        self.bound = self.next_bound(last.expanded).last_tie();
         self.lower = core::mem::replace(&mut self.least, C::INFINITY);
-        self.bound = self.lower.last_tie().plus(C::from_f64(self.margin));
         let (now, least, lower, bound) = (
             &mut self.now,
             &mut self.least,

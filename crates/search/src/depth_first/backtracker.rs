@@ -2,7 +2,8 @@
 
 use core::ops::ControlFlow;
 
-use super::descent::{Descent, Stack, Values};
+use super::descent::Descent;
+use super::stack::{Stack, Values};
 use crate::engine::Report;
 use crate::{Blind, Cost, Error, Estimate, Meter, Problem, Tree};
 
@@ -53,16 +54,16 @@ impl<M: Clone, U, C: Cost> Backtracker<M, U, C> {
             observer: &mut (),
             stack: &mut self.stack,
             meter,
-            on_goal: &mut |goal, moves, _| visit(goal, moves).map_continue(|()| bound),
+            on_goal: |goal: &P::State, moves: &[M], _| visit(goal, moves).map_continue(|()| bound),
+            frontier: None,
             unit_costs: true,
             bound,
+            horizon: C::INFINITY,
+            updates: true,
             report: Report::default(),
         };
-        let root = Values {
-            g: C::ZERO,
-            h: Estimate::new(C::ZERO),
-        };
-        let priced: Result<(), Error> = descent.run(state, root, None);
+        let root = Values::root(Estimate::new(C::ZERO));
+        let priced: Result<(), Error> = descent.run(state, root);
         debug_assert!(
             priced.is_ok(),
             "unit costs and zero estimates are always valid"

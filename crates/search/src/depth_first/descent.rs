@@ -1,77 +1,20 @@
 //! The one depth-first loop, on an explicit stack.
 //!
-//! Expanding a node judges all its children at once, before any is made, and keeps those that
-//! matter without branching on the verdict. Whether a child fits the bound is a coin toss to the
-//! processor, and a recursive IDA* spends most of its time on those mispredictions.
+//! Expanding a node judges all its children at once, before any is made. Most exceed the bound and
+//! leave no trace. The first of the rest is entered at once, and only the others are stacked, so
+//! a run of forced moves touches nothing but the path.
+//!
+//! Every method is inlined, so that a [`Descent`] dissolves into the local variables of one loop.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
+use super::stack::{Frame, Stack, Values, Waiting};
 use crate::cost::{checked_estimate, checked_step, max};
 use crate::engine::{End, Report};
 use crate::{Cost, Error, Estimate, Fate, Filter, Heuristic, Meter, Node, Observer, Problem};
 
-/// The storage of a descent, which outlives it to be used again.
-#[derive(Debug)]
-pub(super) struct Stack<M, U, C, E> {
-    /// The children of each node on the path, one node's after another's.
-    children: Vec<Child<M, C, E>>,
-    frames: Vec<Frame<M, U>>,
-    /// The moves down to the root of the descent; a solution is spelled out after them.
-    pub(super) prefix: Vec<M>,
-}
-
-impl<M, U, C, E> Stack<M, U, C, E> {
-    pub(super) const fn new() -> Self {
-        Self {
-            children: Vec::new(),
-            frames: Vec::new(),
-            prefix: Vec::new(),
-        }
-    }
-
-    /// The most bytes held, if each move and undo record owns `heap_bytes` more.
-    pub(super) fn memory(&self, heap_bytes: usize) -> usize {
-        self.children.capacity() * size_of::<Child<M, C, E>>()
-            + self.frames.capacity() * (size_of::<Frame<M, U>>() + heap_bytes)
-    }
-}
-
-/// The cost to a node, and the estimate from it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Values<C, E> {
-    pub(super) g: C,
-    pub(super) h: Estimate<C, E>,
-}
-
-/// A node waiting for its turn.
-#[derive(Debug)]
-struct Child<M, C, E> {
-    /// Taken when the turn comes.
-    mv: Option<M>,
-    values: Values<C, E>,
-    /// Whether `values.h` is the child's own estimate, and not a stand-in.
-    estimated: bool,
-    /// How many of the parent's moves come up to and including this one.
-    rank: u32,
-}
-
-/// A move on the path, and where to go on once it is taken back.
-#[derive(Debug)]
-struct Frame<M, U> {
-    mv: M,
-    undo: U,
-    siblings: Siblings,
-}
-
-/// The children of one node that are still to be tried: `children[next..end]`.
-#[derive(Clone, Copy, Debug)]
-struct Siblings {
-    next: usize,
-    end: usize,
-    /// The node's moves, kept or not.
-    listed: u32,
-}
+pub(super) type ValuesOf<P, H> = Values<<P as Problem>::Cost, <H as Heuristic<P>>::Memo>;
 
 /// Why the loop was left early.
 enum Exit {
@@ -85,51 +28,50 @@ impl From<Error> for Exit {
     }
 }
 
-/// Takes a goal state, the moves to it and their cost, and answers as a listener does.
-pub(super) type OnGoal<'a, P> = dyn FnMut(
-        &<P as Problem>::State,
-        &[<P as Problem>::Move],
-        <P as Problem>::Cost,
-    ) -> ControlFlow<(), <P as Problem>::Cost>
-    + 'a;
-
 /// One search of one subtree.
-pub(super) struct Descent<'d, 'b, P: Problem, H: Heuristic<P>, F, O> {
+pub(super) struct Descent<'d, 'b, P: Problem, H: Heuristic<P>, F, O, G> {
     pub(super) problem: &'d P,
     pub(super) heuristic: &'d H,
     pub(super) filter: &'d mut F,
     pub(super) observer: &'d mut O,
     pub(super) stack: &'d mut Stack<P::Move, P::Undo, P::Cost, H::Memo>,
     pub(super) meter: &'d mut Meter<'b>,
-    pub(super) on_goal: &'d mut OnGoal<'d, P>,
+    /// Takes a goal state, the moves to it and their cost, and answers as a listener does.
+    pub(super) on_goal: G,
+    /// If given, takes the moves to the root's children, which are then not searched.
+    pub(super) frontier: Option<&'d mut Vec<P::Move>>,
     /// Counts each move as one, whatever the problem charges.
     pub(super) unit_costs: bool,
     pub(super) bound: P::Cost,
+    /// Past this cost plus estimate, a child neither fits the bound nor lowers the next one.
+    pub(super) horizon: P::Cost,
+    /// Whether the heuristic has judged every child so far without its move being made.
+    pub(super) updates: bool,
     pub(super) report: Report<P::Cost>,
 }
 
-impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Descent<'_, '_, P, H, F, O> {
+impl<P, H, F, O, G> Descent<'_, '_, P, H, F, O, G>
+where
+    P: Problem,
+    H: Heuristic<P>,
+    F: Filter<P>,
+    O: Observer<P>,
+    G: FnMut(&P::State, &[P::Move], P::Cost) -> ControlFlow<(), P::Cost>,
+{
     /// Searches below `state`, which is on the filter's path already, and leaves it as it was.
-    /// Given a `frontier`, puts the children there instead of searching them.
-    pub(super) fn run(
-        &mut self,
-        state: &mut P::State,
-        root: Values<P::Cost, H::Memo>,
-        frontier: Option<&mut Vec<P::Move>>,
-    ) -> Result<(), Error> {
+    #[inline(always)]
+    pub(super) fn run(&mut self, state: &mut P::State, root: ValuesOf<P, H>) -> Result<(), Error> {
         let before = self.meter.nodes();
-        let exit = self.search(state, root, frontier).err();
+        let exit = self.search(state, root).err();
         self.report.counts.generated += self.meter.nodes() - before;
-        let answered = matches!(exit, Some(Exit::End(End::Answered)));
-        while let Some(Frame { mv, undo, siblings }) = self.stack.frames.pop() {
-            self.problem.unmake(state, &mv, undo);
-            if answered {
-                // By convention, the siblings after a solution were never generated.
-                let untried = siblings.listed - self.stack.children[siblings.next - 1].rank;
-                self.report.counts.generated -= u64::from(untried);
-            }
+        if matches!(exit, Some(Exit::End(End::Answered))) {
+            // By convention, the siblings after a solution were never generated.
+            self.report.counts.generated -= self.stack.untried();
         }
-        self.stack.children.clear();
+        self.stack.waiting.clear();
+        while !self.stack.path.is_empty() {
+            self.retreat(state);
+        }
         match exit {
             Some(Exit::Error(error)) => return Err(error),
             Some(Exit::End(end)) => self.report.end = end,
@@ -138,198 +80,224 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Descent<'_, '_, 
         Ok(())
     }
 
-    fn search(
-        &mut self,
-        state: &mut P::State,
-        root: Values<P::Cost, H::Memo>,
-        mut frontier: Option<&mut Vec<P::Move>>,
-    ) -> Result<(), Exit> {
-        if root.g.plus(root.h.cost) > self.bound {
-            self.cut_off(state, root);
+    #[inline(always)]
+    fn search(&mut self, state: &mut P::State, mut node: ValuesOf<P, H>) -> Result<(), Exit> {
+        let last = self.stack.prefix.last().cloned();
+        if node.f() > self.bound {
+            self.cut_off(state, None, node);
             return Ok(());
+        } else if self.problem.is_goal(state) {
+            return self.solved(state, None, node);
         }
-        let mut horizon = self.horizon();
-        let mut siblings = self.visit(state, root, &mut horizon)?;
-        loop {
-            while siblings.next == siblings.end {
-                let Some(parent) = self.retreat(state) else {
-                    return Ok(());
-                };
-                self.filter.leave();
-                self.stack.children.truncate(parent.end);
-                siblings = parent;
+        let mut eldest;
+        self.show(state, None, node, Fate::Expanded);
+        (eldest, self.stack.root_moves) = self.expand(state, last.as_ref(), 0, &mut node)?;
+        while let Some(mv) = eldest.take().or_else(|| self.backtrack(state, &mut node)) {
+            let (rank, undo) = (node.rank, self.problem.make(state, &mv));
+            match self.visit(state, &mv, &mut node) {
+                Ok((Some(child), moves)) => {
+                    self.stack.path.push(Frame {
+                        mv,
+                        undo,
+                        rank,
+                        moves,
+                    });
+                    eldest = Some(child);
+                }
+                // Most nodes are leaves, and never go on the path.
+                Ok((None, _)) => self.problem.unmake(state, &mv, undo),
+                Err(exit) => {
+                    self.stack.path.push(Frame {
+                        mv,
+                        undo,
+                        rank,
+                        moves: 0,
+                    });
+                    return Err(exit);
+                }
             }
-            let values = self.advance(state, &mut siblings)?;
-            if values.g.plus(values.h.cost) > self.bound {
-                self.cut_off(state, values);
-                horizon = self.horizon();
-            } else if !self
-                .filter
-                .enter(self.problem, state, values.g, &mut self.report.counts)
-            {
-                self.show(state, values, Fate::Duplicate);
-            } else if let Some(frontier) = &mut frontier {
-                frontier.extend(self.stack.frames.last().map(|frame| frame.mv.clone()));
-                self.filter.leave();
-            } else {
-                siblings = self.visit(state, values, &mut horizon)?;
-                continue;
-            }
-            self.retreat(state);
         }
+        Ok(())
     }
 
-    /// Makes the move of the next sibling.
-    #[inline(always)]
-    fn advance(
-        &mut self,
-        state: &mut P::State,
-        siblings: &mut Siblings,
-    ) -> Result<Values<P::Cost, H::Memo>, Error> {
-        let child = &mut self.stack.children[siblings.next];
-        siblings.next += 1;
-        let (mut values, estimated) = (child.values, child.estimated);
-        let mv = child.mv.take().expect("each child has one turn");
-        let undo = self.problem.make(state, &mv);
-        self.stack.frames.push(Frame {
-            mv,
-            undo,
-            siblings: *siblings,
-        });
-        if !estimated {
-            values.h = self.heuristic.evaluate(state);
-            values.h.cost = checked_estimate(values.h.cost)?;
-        }
-        Ok(values)
-    }
-
-    /// Takes back the last move, if there is one.
-    #[inline(always)]
-    fn retreat(&mut self, state: &mut P::State) -> Option<Siblings> {
-        let Frame { mv, undo, siblings } = self.stack.frames.pop()?;
-        self.problem.unmake(state, &mv, undo);
-        Some(siblings)
-    }
-
-    /// Reports a node within the bound if it is a goal, and otherwise expands it.
+    /// Deals with the node that `mv` has just led to, and answers as [`expand`](Self::expand) does.
     #[inline(always)]
     fn visit(
         &mut self,
         state: &P::State,
-        values: Values<P::Cost, H::Memo>,
-        horizon: &mut P::Cost,
-    ) -> Result<Siblings, Exit> {
-        let next = self.stack.children.len();
-        let mut listed = 0;
-        if self.problem.is_goal(state) {
-            self.solved(state, values)?;
-            *horizon = self.horizon();
+        mv: &P::Move,
+        node: &mut ValuesOf<P, H>,
+    ) -> Result<(Option<P::Move>, usize), Exit> {
+        if !self.updates {
+            node.h = self.heuristic.evaluate(state);
+            node.h.cost = checked_estimate(node.h.cost)?;
+        }
+        if node.f() > self.bound {
+            self.cut_off(state, Some(mv), *node);
+            return Ok((None, 0));
+        }
+        if !self
+            .filter
+            .enter(self.problem, state, node.g, &mut self.report.counts)
+        {
+            self.show(state, Some(mv), *node, Fate::Duplicate);
+            return Ok((None, 0));
+        }
+        if let Some(frontier) = &mut self.frontier {
+            frontier.push(mv.clone());
+        } else if self.problem.is_goal(state) {
+            self.solved(state, Some(mv), *node)?;
         } else {
-            self.show(state, values, Fate::Expanded);
-            listed = self.expand(state, values, *horizon)?;
-            self.report.counts.expanded += 1;
-            if self.meter.is_due(listed.into()) {
-                let memory =
-                    self.stack.memory(self.problem.heap_bytes(state)) + self.filter.memory();
-                self.meter
-                    .poll(memory)
-                    .map_err(|stop| Exit::End(stop.into()))?;
+            self.show(state, Some(mv), *node, Fate::Expanded);
+            let (eldest, moves) = self.expand(state, Some(mv), self.stack.path.len() + 1, node)?;
+            if eldest.is_some() {
+                return Ok((eldest, moves));
             }
         }
-        Ok(Siblings {
-            next,
-            end: self.stack.children.len(),
-            listed,
-        })
+        self.filter.leave();
+        Ok((None, 0))
     }
 
-    /// Stacks the children that are not known to lie beyond `horizon`, and counts them all.
+    /// Of the children that are not known to lie beyond the horizon, stacks all but the first, and
+    /// puts that one's values in `node`. Returns the move to it, and the number of moves.
     #[inline(always)]
     fn expand(
         &mut self,
         state: &P::State,
-        parent: Values<P::Cost, H::Memo>,
-        horizon: P::Cost,
-    ) -> Result<u32, Error> {
-        let Stack {
-            children,
-            frames,
-            prefix,
-        } = &mut *self.stack;
-        let last = frames.last().map(|frame| &frame.mv).or(prefix.last());
-        let mut rank = 0;
-        self.problem.moves(state, last).try_for_each(|mv| {
-            rank += 1;
-            let step = if self.unit_costs {
-                P::Cost::ONE
-            } else {
-                checked_step(self.problem.cost(state, &mv))?
-            };
-            let update = self.heuristic.update(&parent.h, state, &mv);
-            let mut h = update.unwrap_or(Estimate {
-                cost: P::Cost::ZERO,
-                memo: parent.h.memo,
-            });
-            h.cost = checked_estimate(h.cost)?;
-            let values = Values {
-                g: parent.g.plus(step),
-                h,
-            };
-            let kept = children.len() + usize::from(values.g.plus(h.cost) <= horizon);
-            children.push(Child {
-                mv: Some(mv),
-                values,
-                estimated: update.is_some(),
-                rank,
-            });
-            children.truncate(kept);
-            Ok(())
-        })?;
-        Ok(rank)
+        last: Option<&P::Move>,
+        depth: usize,
+        node: &mut ValuesOf<P, H>,
+    ) -> Result<(Option<P::Move>, usize), Exit> {
+        let Self {
+            problem,
+            heuristic,
+            unit_costs,
+            horizon,
+            ..
+        } = *self;
+        let (parent, waiting, updates) = (*node, &mut self.stack.waiting, &mut self.updates);
+        let (mut eldest, mut rank, mut stacked, mut error) = (None, 0, 0, None);
+        // `for_each`, unlike `next`, lets a problem unroll its moves.
+        problem.moves(state, last).for_each(
+            #[inline(always)]
+            |mv| {
+                rank += 1;
+                let step = if unit_costs {
+                    P::Cost::ONE
+                } else {
+                    problem.cost(state, &mv)
+                };
+                let update = heuristic.update(&parent.h, state, &mv);
+                *updates &= update.is_some();
+                let Estimate { cost, memo } = update.unwrap_or(Estimate {
+                    cost: P::Cost::ZERO,
+                    ..parent.h
+                });
+                let (step, cost) = match (checked_step(step), checked_estimate(cost)) {
+                    (Ok(step), Ok(cost)) => (step, cost),
+                    (Err(cause), _) | (_, Err(cause)) => return error = Some(cause),
+                };
+                // A sum that overflows does lie beyond any horizon that its remains can exceed.
+                if parent.g.wrapping_plus(step).wrapping_plus(cost) > horizon {
+                    return;
+                }
+                let child = Values {
+                    g: parent.g.plus(step),
+                    h: Estimate { cost, memo },
+                    rank,
+                };
+                if eldest.is_none() {
+                    (eldest, *node) = (Some(mv), child);
+                } else {
+                    waiting.push(Waiting { mv, child, depth });
+                    stacked += 1;
+                }
+            },
+        );
+        error.map_or(Ok(()), Err)?;
+        if stacked > 1 {
+            let first = waiting.len() - stacked;
+            waiting[first..].reverse();
+        }
+        self.report.counts.expanded += 1;
+        if self.meter.is_due(rank as u64) {
+            let memory = self.stack.memory(problem.heap_bytes(state)) + self.filter.memory();
+            self.meter
+                .poll(memory)
+                .map_err(|stop| Exit::End(stop.into()))?;
+        }
+        Ok((eldest, rank))
     }
 
-    /// Past this cost plus estimate, a child neither fits the bound nor lowers the next one.
-    #[inline]
-    fn horizon(&self) -> P::Cost {
-        match self.report.next_bound {
+    /// Goes back to the parent of the next waiting child. Returns the move to that child, and puts
+    /// its values in `node`.
+    #[inline(always)]
+    fn backtrack(&mut self, state: &mut P::State, node: &mut ValuesOf<P, H>) -> Option<P::Move> {
+        let Waiting { mv, child, depth } = self.stack.waiting.pop()?;
+        for _ in depth..self.stack.path.len() {
+            self.filter.leave();
+        }
+        if P::UNDO_IS_SNAPSHOT {
+            self.stack.path.truncate(depth + 1);
+        }
+        while self.stack.path.len() > depth {
+            self.retreat(state);
+        }
+        *node = child;
+        Some(mv)
+    }
+
+    /// Takes back the last move.
+    #[inline(always)]
+    fn retreat(&mut self, state: &mut P::State) {
+        if let Some(Frame { mv, undo, .. }) = self.stack.path.pop() {
+            self.problem.unmake(state, &mv, undo);
+        }
+    }
+
+    #[inline(always)]
+    fn lower_horizon(&mut self) {
+        self.horizon = match self.report.next_bound {
             Some(next) if !self.observer.is_watching() => max(self.bound, next.just_below()),
             _ => P::Cost::INFINITY,
-        }
+        };
     }
 
-    #[inline]
-    fn cut_off(&mut self, state: &P::State, values: Values<P::Cost, H::Memo>) {
-        let f = values.g.plus(values.h.cost);
-        let lowers = self.report.next_bound.is_none_or(|next| f < next);
+    #[inline(always)]
+    fn cut_off(&mut self, state: &P::State, mv: Option<&P::Move>, node: ValuesOf<P, H>) {
+        let lowers = self.report.next_bound.is_none_or(|next| node.f() < next);
         // A dead end or a duplicate is no reason for another pass.
-        let is_root = self.stack.frames.is_empty();
         if lowers
-            && values.h.cost < P::Cost::INFINITY
-            && (is_root || !self.filter.refuses(state, values.g))
+            && node.h.cost < P::Cost::INFINITY
+            && (mv.is_none() || !self.filter.refuses(state, node.g))
         {
-            self.report.next_bound = Some(f);
+            self.report.next_bound = Some(node.f());
         }
-        self.show(state, values, Fate::CutOff);
+        self.show(state, mv, node, Fate::CutOff);
+        self.lower_horizon();
     }
 
-    #[cold]
-    fn solved(&mut self, state: &P::State, values: Values<P::Cost, H::Memo>) -> Result<(), Exit> {
-        self.show(state, values, Fate::Goal);
-        let Stack { frames, prefix, .. } = &mut *self.stack;
-        let depth = prefix.len();
-        prefix.extend(frames.iter().map(|frame| frame.mv.clone()));
-        let verdict = (self.on_goal)(state, prefix, values.g);
-        prefix.truncate(depth);
+    #[inline(always)]
+    fn solved(
+        &mut self,
+        state: &P::State,
+        mv: Option<&P::Move>,
+        node: ValuesOf<P, H>,
+    ) -> Result<(), Exit> {
+        self.show(state, mv, node, Fate::Goal);
+        let verdict = (self.on_goal)(state, self.stack.spell(mv.cloned()), node.g);
         self.bound = verdict.continue_value().ok_or(Exit::End(End::Answered))?;
+        self.lower_horizon();
         Ok(())
     }
 
-    #[inline]
-    fn show(&mut self, state: &P::State, values: Values<P::Cost, H::Memo>, fate: Fate) {
+    /// Tells the observer of the node that `mv` has just led to, or of the root.
+    #[inline(always)]
+    fn show(&mut self, state: &P::State, mv: Option<&P::Move>, node: ValuesOf<P, H>, fate: Fate) {
         if self.observer.is_watching() {
-            let slot = self.stack.frames.len();
-            let mv = self.stack.frames.last().map(|frame| &frame.mv);
-            let (cost, estimate, parent) = (values.g, values.h.cost, slot.checked_sub(1));
+            let parent = mv.map(|_| self.stack.path.len());
+            let (cost, estimate, slot) =
+                (node.g, node.h.cost, parent.map_or(0, |parent| parent + 1));
             self.observer.node(&Node {
                 state,
                 mv,

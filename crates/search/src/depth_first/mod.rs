@@ -2,11 +2,13 @@
 
 mod backtracker;
 mod descent;
+mod stack;
 
 use alloc::vec::Vec;
 
 pub use self::backtracker::Backtracker;
-use self::descent::{Descent, Stack, Values};
+use self::descent::{Descent, ValuesOf};
+use self::stack::{Stack, Values};
 use crate::cost::{checked_estimate, checked_step};
 use crate::engine::{End, Engine, Listener, Pass, Report, Split};
 use crate::{Cost, Error, Filter, Heuristic, Observer, Problem, Tree};
@@ -45,15 +47,9 @@ impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> DepthFirst<'
     }
 
     /// Plays `prefix` from the start, putting each state on the filter's path.
-    fn replay(
-        &mut self,
-        prefix: &[P::Move],
-    ) -> Result<(P::State, Values<P::Cost, H::Memo>), Error> {
+    fn replay(&mut self, prefix: &[P::Move]) -> Result<(P::State, ValuesOf<P, H>), Error> {
         let mut state = self.start.clone();
-        let mut values = Values {
-            g: P::Cost::ZERO,
-            h: self.heuristic.evaluate(&state),
-        };
+        let mut values = Values::root(self.heuristic.evaluate(&state));
         values.h.cost = checked_estimate(values.h.cost)?;
         self.filter.force(self.problem, &state);
         for mv in prefix {
@@ -91,12 +87,15 @@ impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> DepthFirst<'
             observer: &mut self.observer,
             stack: &mut self.stack,
             meter: &mut pass.budget.meter(),
-            on_goal: &mut |_, moves, cost| listener.solution(moves, cost),
+            on_goal: |_: &P::State, moves: &[P::Move], cost| listener.solution(moves, cost),
+            frontier,
             unit_costs: self.unit_costs,
             bound: pass.bound,
+            horizon: P::Cost::INFINITY,
+            updates: true,
             report: Report::default(),
         };
-        descent.run(&mut state, root, frontier)?;
+        descent.run(&mut state, root)?;
         pass.bound = descent.bound;
         Ok(descent.report)
     }
