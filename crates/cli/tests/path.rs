@@ -94,7 +94,10 @@ fn the_picture_shows_the_cells_explored() {
 
 #[test]
 fn a_scenario_goes_on_after_a_bad_row() {
-    let rows = "version 1\n0\told/x.map\t5\t3\t0\t0\t1\t1\t2\n0 x.map 5 3 0 0 2 2 4.00\n0 x.map 5 3 0 0 4 0 0\n";
+    let rows = "version 1\n\
+        0\told/x.map\t5\t3\t0\t0\t1\t1\t2\n\
+        0 x.map 5 3 0 0 2 2 4.00\n\
+        0 x.map 5 3 0 0 4 0 0\n";
     let run = path(&[("m", MAP), ("s", rows)], "m --scen s --json");
     assert_eq!(
         run.field("status"),
@@ -121,6 +124,18 @@ fn named_places_can_be_joined_both_ways() {
         "{}",
         run.out
     );
+}
+
+#[test]
+fn names_that_differ_only_in_case_are_not_guessed_at() {
+    let files = [("r", "Ash,Elm,1\nelm,Oak,2\n")];
+    let run = path(&files, "r --from Ash --to Oak");
+    assert!(
+        run.code == 2 && run.err.contains("`Elm` and `elm`"),
+        "{}",
+        run.err
+    );
+    assert_eq!(path(&files, "r --from Ash --to Oak --exact-names").code, 1);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use bitvec::vec::BitVec;
 
 use crate::{Answer, Grid, Label, Network, Node, Point, Status, Terrain};
 
+const GROUND: &str = "#f1f5f9";
 const WALL: &str = "#334155";
 const WATER: &str = "#93c5fd";
 const STREET: &str = "#cbd5e1";
@@ -43,9 +44,10 @@ impl<M, P> Picture<'_, M, P> {
     /// Opens the document, with `size` units shown at `zoom` pixels each.
     fn open(&self, f: &mut Formatter, [width, height]: [f64; 2], zoom: f64) -> fmt::Result {
         let (across, down) = ((width * zoom).ceil(), (height * zoom).ceil());
+        write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" fill="none" "#)?;
         writeln!(
             f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" viewBox="0 0 {width} {height}" fill="none">"#
+            r#"width="{across}" height="{down}" viewBox="0 0 {width} {height}">"#
         )?;
         let result = match (self.answer.status, self.answer.cost()) {
             (_, Some(cost)) => format!("A shortest path, of cost {cost}"),
@@ -59,7 +61,7 @@ impl<M, P> Picture<'_, M, P> {
         )?;
         writeln!(
             f,
-            r#"<rect width="{width}" height="{height}" fill="white"/>"#
+            r#"<rect width="{width}" height="{height}" fill="{GROUND}"/>"#
         )
     }
 
@@ -70,9 +72,10 @@ impl<M, P> Picture<'_, M, P> {
         thickness: f64,
         position: impl Fn(&P) -> [f64; 2],
     ) -> fmt::Result {
+        write!(f, r#"<polyline class="route" stroke="{ROUTE}" "#)?;
         write!(
             f,
-            r#"<polyline class="route" stroke="{ROUTE}" stroke-width="{thickness:.2}" stroke-linejoin="round" points=""#
+            r#"stroke-width="{thickness:.2}" stroke-linejoin="round" points=""#
         )?;
         for [x, y] in self.route().iter().map(&position) {
             write!(f, "{x:.1},{y:.1} ")?;
@@ -191,22 +194,25 @@ impl Picture<'_, Network, Node> {
             self.open(f, size, 1.0)?;
             let is_small = self.map.node_count() <= MAX_LABELLED;
             let thickness = if is_small { 2.0 } else { 1.0 };
-            self.streets(f, &format!(r#"class="arcs" stroke="{STREET}" stroke-width="{thickness}""#), &positions, self.map.nodes())?;
+            let style = |class, colour| {
+                format!(r#"class="{class}" stroke="{colour}" stroke-width="{thickness}""#)
+            };
             let explored = self.answer.explored.iter().copied();
-            self.streets(f, &format!(r#"class="explored" stroke="{EXPLORED}" stroke-width="{}""#, thickness * 1.5), &positions, explored)?;
+            self.streets(f, &style("arcs", STREET), &positions, self.map.nodes())?;
+            self.streets(f, &style("explored", EXPLORED), &positions, explored)?;
             self.mark(f, thickness + 2.0, |node| positions[node.index()])?;
-            for node in self.map.nodes().filter(|_| is_small) {
-                let ([x, y], name) = (positions[node.index()], escape(self.map.label(node)));
-                writeln!(f, r#"<text x="{x:.1}" y="{:.1}" fill="{WALL}" font-family="sans-serif" font-size="16" text-anchor="middle">{name}</text>"#, y - 11.0)?;
+            if is_small {
+                self.names(f, &positions)
+            } else {
+                Ok(())
             }
-            Ok(())
         })
         .to_string()
     }
 
     /// The picture's size, and each place's position in it, with north up.
     fn layout(&self) -> ([f64; 2], Vec<[f64; 2]>) {
-        const MARGIN: f64 = 60.0;
+        const MARGIN: f64 = 90.0;
         let on_circle = |node: Node| {
             (node.index() as f64 * std::f64::consts::TAU / self.map.node_count() as f64)
                 .sin_cos()
@@ -239,6 +245,18 @@ impl Picture<'_, Network, Node> {
                 .map(|[x, y]| [scaled(x - left), scaled(top - y)])
                 .collect(),
         )
+    }
+
+    fn names(&self, f: &mut Formatter, positions: &[[f64; 2]]) -> fmt::Result {
+        writeln!(
+            f,
+            r#"<g fill="{WALL}" font-family="sans-serif" font-size="16" text-anchor="middle">"#
+        )?;
+        for (node, [x, y]) in self.map.nodes().zip(positions) {
+            let name = escape(self.map.label(node));
+            writeln!(f, r#"<text x="{x:.1}" y="{y:.1}" dy="-11">{name}</text>"#)?;
+        }
+        writeln!(f, "</g>")
     }
 
     fn streets(

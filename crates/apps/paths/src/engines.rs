@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use bitvec::vec::BitVec;
 use deepen_search::{Limits, Outcome, Problem, Search};
 
 use crate::graph::{Arc, Graph, Units};
-use crate::{Answer, Engine, Route, Settings, Status};
+use crate::{Answer, Engine, Error, Route, Settings, Status};
 
 type Workspace = deepen_search::Workspace<u32, Arc, Units>;
 
@@ -115,6 +116,17 @@ impl Searcher {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Runs a whole query under the settings' limits, and puts all of its time in the answer.
+    pub(crate) fn timed<P>(
+        &self,
+        query: impl FnOnce(Limits) -> Result<Answer<P>, Error>,
+    ) -> Result<Answer<P>, Error> {
+        let start = Instant::now();
+        let mut answer = query(self.settings.limits.clone())?;
+        answer.stats.elapsed = start.elapsed();
+        Ok(answer)
     }
 
     pub(crate) fn run(&self, space: &impl Space, limits: Limits) -> Found {

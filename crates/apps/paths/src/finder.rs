@@ -56,7 +56,7 @@ pub enum Heuristic {
 pub struct Settings {
     /// The algorithm.
     pub engine: Engine,
-    /// Its heuristic.
+    /// Its heuristic, which [`Engine::Bfs`] and [`Engine::Iddfs`] do without.
     pub heuristic: Heuristic,
     /// What each query may spend.
     pub limits: Limits,
@@ -80,13 +80,11 @@ impl Default for Settings {
 
 impl Settings {
     /// The heuristic that the engine will really use.
-    pub(crate) fn heuristic_in_use(&self) -> Result<Heuristic, Error> {
-        match (self.engine.is_blind(), self.heuristic) {
-            (true, Heuristic::Auto | Heuristic::None) => Ok(Heuristic::None),
-            (true, _) => Err(Error::Settings(
-                "the bfs and iddfs engines use no heuristic",
-            )),
-            (false, heuristic) => Ok(heuristic),
+    pub(crate) fn heuristic_in_use(&self) -> Heuristic {
+        if self.engine.is_blind() {
+            Heuristic::None
+        } else {
+            self.heuristic
         }
     }
 }

@@ -169,7 +169,7 @@ impl Price {
     /// The sample is spread evenly, as scenario files are sorted by length, and it is abandoned as
     /// soon as it has used up its share of the price.
     pub(crate) fn is_repaid<Q: Copy>(
-        self,
+        &self,
         queries: &[Q],
         settings: &Settings,
         mut search: impl FnMut(Q, Limits) -> Stats,

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use deepen_paths::{
     Directions, Engine, Finder, Grid, GridFinder, Heuristic, Limits, Moves, Network, NetworkFinder,
-    Point, Settings, Status, Stop, Terrain, generate,
+    Node, Point, Settings, Status, Stop, Terrain, generate,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -175,10 +175,14 @@ const ENGINES: [Engine; 6] = [
 ];
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(config(400))]
 
     #[test]
-    fn jumps_match_on_grids_wider_or_taller_than_a_word(grid in prop_oneof![grids(24, 24), grids(80, 6), grids(6, 80)], pick: usize, directions in directions()) {
+    fn jumps_match_on_grids_wider_or_taller_than_a_word(
+        grid in prop_oneof![grids(24, 24), grids(80, 6), grids(6, 80)],
+        pick: usize,
+        directions in directions(),
+    ) {
         for heuristic in [Heuristic::Auto, Heuristic::Landmarks] {
             check_grid(&grid, pick, directions, Moves::Jumps, settings(Engine::Auto, heuristic));
         }
@@ -207,16 +211,20 @@ proptest! {
         coordinates in vec([0..50i32, 0..50i32], 12),
         pick in 0..12usize,
     ) {
-        let arcs: Vec<_> = arcs.iter().map(|&(from, to, tenths)| (from, to, f64::from(tenths) / 10.0)).collect();
+        let in_tenths = |&(from, to, tenths): &(_, _, u32)| (from, to, f64::from(tenths) / 10.0);
+        let arcs: Vec<_> = arcs.iter().map(in_tenths).collect();
+        let position = |node: Node| Some(coordinates[node.index()].map(f64::from));
         let network = Network::numbered(12, arcs.clone()).unwrap();
-        let network = network.with_coordinates(|node| Some(coordinates[node.index()].map(f64::from))).unwrap();
+        let network = network.with_coordinates(position).unwrap();
         let nodes: Vec<_> = network.nodes().collect();
-        let steps = |node: deepen_paths::Node| arcs.iter().filter(|arc| arc.0 as usize == node.index()).map(|arc| (nodes[arc.1 as usize], arc.2)).collect();
+        let steps = |node: Node| {
+            let leaving = arcs.iter().filter(|arc| arc.0 as usize == node.index());
+            leaving.map(|arc| (nodes[arc.1 as usize], arc.2)).collect()
+        };
         for engine in ENGINES {
             for heuristic in [Heuristic::Auto, Heuristic::Landmarks] {
-                if let Ok(finder) = NetworkFinder::new(&network, settings(engine, heuristic)) {
-                    check(&finder, nodes[pick], &nodes, &steps);
-                }
+                let finder = NetworkFinder::new(&network, settings(engine, heuristic)).unwrap();
+                check(&finder, nodes[pick], &nodes, &steps);
             }
         }
     }

@@ -5,7 +5,9 @@ use std::io::{self, BufReader, Read};
 use deepen_paths::draw::Picture;
 use deepen_paths::read::{self, Input};
 use deepen_paths::{Directions, Finder, Grid, GridFinder, Network, NetworkFinder, Point, Settings};
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 const MAZE: &str = "S . . # .\n. # . # .\n. # . . .\n. . # # .\n. . . . E\n";
@@ -178,7 +180,12 @@ fn an_endless_line_is_refused() {
 
 #[test]
 fn a_faulty_scenario_row_spoils_no_other() {
-    let text = "version 1.0\r\n3\tmy maps/old 2.map\t5\t5\t0\t0\t4\t4\t8.00\r\n0 x 5 5 0 0 1 1 2\n0 x 9 9 0 0 4 4 8\n0 x 5 5 0 0 4\n(0,0) (4,4)\n";
+    let text = "version 1.0\r\n\
+        3\tmy maps/old 2.map\t5\t5\t0\t0\t4\t4\t8.00\r\n\
+        0 x 5 5 0 0 1 1 2\n\
+        0 x 9 9 0 0 4 4 8\n\
+        0 x 5 5 0 0 4\n\
+        (0,0) (4,4)\n";
     let rows = read::grid_queries(text.as_bytes(), &grid(MAZE)).unwrap();
     let summary = |row: &Result<read::Query<Point>, _>| {
         row.clone()
@@ -246,20 +253,29 @@ fn names_stay_text_in_a_picture() {
     );
 }
 
+/// The pieces that the formats are made of, and some that they are not.
+const PIECES: &str = "a |p sp |v |q |0 |1 |2 |-1 |1e400 |99999999999999999999 |\n|\n|\r|,|;|\"|\
+    S|E|#|.|é|height 1\n|width 2\n|map\n|from,|to,";
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(6),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn no_text_makes_a_reader_panic(words in prop::collection::vec(prop::sample::select(&[
-        "a ", "p sp ", "v ", "q ", "0 ", "1 ", "2 ", "-1 ", "1e400 ", "99999999999999999999 ", "\n", "\n", "\r", ",", ";", "\"", "S", "E", "#", ".", "é",
-        "height 1\n", "width 2\n", "map\n", "from,", "to,",
-    ][..]), 0..24)) {
+    fn no_text_makes_a_reader_panic(
+        words in vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..24),
+    ) {
         let text = words.concat();
         if let Err(error) = read::any(text.as_bytes()) {
             prop_assert!(error.line.is_none_or(|line| line <= words.len()));
         }
         let graph = network("a 1 2 5");
-        let _ = (read::grid_queries(text.as_bytes(), &grid(MAZE)), read::network_queries(text.as_bytes(), &graph));
+        let _ = read::grid_queries(text.as_bytes(), &grid(MAZE));
+        let _ = read::network_queries(text.as_bytes(), &graph);
         let _ = read::coordinates(text.as_bytes(), graph);
     }
 
@@ -267,7 +283,8 @@ proptest! {
     fn a_drawn_maze_reads_back(width in 2..70u32, height in 1..9u32, seed: u64, spaced: bool) {
         let map = deepen_paths::generate::maze(width, height, 0.2, seed).unwrap();
         let start = Point::new(0, 0);
-        let answer = GridFinder::new(&map, Directions::Four, Settings::default()).unwrap().find(start, start).unwrap();
+        let finder = GridFinder::new(&map, Directions::Four, Settings::default()).unwrap();
+        let answer = finder.find(start, start).unwrap();
         let text = Picture { map: &map, from: start, to: start, answer: &answer }.text(spaced);
         let maze = read::maze(text.as_bytes()).unwrap();
         prop_assert_eq!((maze.grid, maze.start, maze.spaced), (map, Some(start), spaced));

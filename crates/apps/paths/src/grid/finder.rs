@@ -42,7 +42,7 @@ impl<'g> GridFinder<'g> {
     /// Gets ready for queries, in time that is linear in the size of the grid.
     ///
     /// # Errors
-    /// If the heuristic does not suit the engine or the directions.
+    /// If the heuristic does not suit the directions.
     pub fn new(grid: &'g Grid, directions: Directions, settings: Settings) -> Result<Self, Error> {
         Self::with_moves(grid, directions, Moves::Auto, settings)
     }
@@ -57,8 +57,8 @@ impl<'g> GridFinder<'g> {
         moves: Moves,
         settings: Settings,
     ) -> Result<Self, Error> {
-        let ruler = Ruler::new(settings.heuristic_in_use()?, directions)?;
-        let wants_landmarks = settings.heuristic == Heuristic::Landmarks;
+        let ruler = Ruler::new(settings.heuristic_in_use(), directions)?;
+        let wants_landmarks = settings.heuristic_in_use() == Heuristic::Landmarks;
         let jumps = match moves {
             Moves::Auto => {
                 wants_landmarks || !(settings.engine.is_blind() || settings.record_explored)
@@ -148,8 +148,7 @@ impl Finder for GridFinder<'_> {
 
     fn prepare(&mut self, queries: &[(Point, Point)]) {
         let settings = self.searcher.settings();
-        let is_undecided =
-            self.tables.is_none() && settings.heuristic_in_use() == Ok(Heuristic::Auto);
+        let is_undecided = self.tables.is_none() && settings.heuristic_in_use() == Heuristic::Auto;
         let Some(corners) = self.corners.as_ref().filter(|_| is_undecided) else {
             return;
         };
@@ -169,7 +168,7 @@ impl Finder for GridFinder<'_> {
     }
 
     fn find(&self, from: Point, to: Point) -> Result<Answer<Point>, Error> {
-        self.search(from, to, self.searcher.settings().limits.clone())
+        self.searcher.timed(|limits| self.search(from, to, limits))
     }
 
     fn landmark_bytes(&self) -> usize {

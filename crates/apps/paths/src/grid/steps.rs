@@ -19,7 +19,7 @@ impl Ruler {
         Ok(match (heuristic, directions) {
             (Heuristic::Manhattan, Directions::Eight) => {
                 return Err(Error::Settings(
-                    "Manhattan distance overestimates in eight directions, so paths would not be shortest: use octile",
+                    "Manhattan distance overestimates in eight directions: use octile",
                 ));
             }
             (Heuristic::None, _) => Self::Zero,

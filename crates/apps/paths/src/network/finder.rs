@@ -25,7 +25,7 @@ impl<'n> NetworkFinder<'n> {
     /// # Errors
     /// If the heuristic is one for grids, or needs coordinates that the network does not have.
     pub fn new(network: &'n Network, settings: Settings) -> Result<Self, Error> {
-        let heuristic = settings.heuristic_in_use()?;
+        let heuristic = settings.heuristic_in_use();
         let crow = match heuristic {
             Heuristic::Manhattan | Heuristic::Octile => {
                 return Err(Error::Settings(
@@ -112,7 +112,7 @@ impl Finder for NetworkFinder<'_> {
     fn prepare(&mut self, queries: &[(Node, Node)]) {
         let settings = self.searcher.settings();
         let is_undecided =
-            self.landmarks.is_none() && settings.heuristic_in_use() == Ok(Heuristic::Auto);
+            self.landmarks.is_none() && settings.heuristic_in_use() == Heuristic::Auto;
         let price = Price {
             sweeps: 2 * Landmarks::SWEEPS,
             nodes_per_sweep: self.network.graph.arc_count(),
@@ -128,7 +128,7 @@ impl Finder for NetworkFinder<'_> {
     }
 
     fn find(&self, from: Node, to: Node) -> Result<Answer<Node>, Error> {
-        self.search(from, to, self.searcher.settings().limits.clone())
+        self.searcher.timed(|limits| self.search(from, to, limits))
     }
 
     fn landmark_bytes(&self) -> usize {

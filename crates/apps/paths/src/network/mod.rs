@@ -192,6 +192,20 @@ impl Network {
         self.places.label(node.0)
     }
 
+    /// Two names that differ only in letter case or in how their accents are encoded, if there are
+    /// any. They are separate places, but in a typed file they are usually a slip.
+    pub fn lookalikes(&self) -> Option<[Label<'_>; 2]> {
+        Some(
+            self.places
+                .lookalikes()?
+                .map(|node| self.places.label(node)),
+        )
+    }
+
+    pub(crate) fn has_names(&self) -> bool {
+        matches!(self.places, Places::Names { .. })
+    }
+
     fn cost(&self, units: Units) -> f64 {
         units as f64 / self.scale
     }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::OnceLock;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// What the input calls a place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Label<'a> {
@@ -29,8 +31,8 @@ pub(crate) enum Places {
     Names {
         names: Vec<Box<str>>,
         numbers: HashMap<Box<str>, u32>,
-        /// Lower-case names, with no node where two names share one. Built on the first miss.
-        folded: OnceLock<HashMap<String, Option<u32>>>,
+        /// The first and last node that have each folded name. Built when it is first needed.
+        folded: OnceLock<HashMap<String, [u32; 2]>>,
     },
 }
 
@@ -69,11 +71,22 @@ impl Places {
                 numbers,
                 folded,
             } => numbers.get(name).copied().or_else(|| {
-                *folded
-                    .get_or_init(|| fold(names))
-                    .get(&name.to_lowercase())?
+                let &[first, last] = folded.get_or_init(|| fold_all(names)).get(&fold(name))?;
+                (first == last).then_some(first)
             }),
         }
+    }
+
+    pub(super) fn lookalikes(&self) -> Option<[u32; 2]> {
+        let Self::Names { names, folded, .. } = self else {
+            return None;
+        };
+        folded
+            .get_or_init(|| fold_all(names))
+            .values()
+            .copied()
+            .filter(|[first, last]| first != last)
+            .min()
     }
 
     /// Where `id` is among ascending ids. They usually have no gaps, which spares the binary search.
@@ -86,13 +99,14 @@ impl Places {
     }
 }
 
-fn fold(names: &[Box<str>]) -> HashMap<String, Option<u32>> {
-    let mut folded = HashMap::new();
+fn fold(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
+fn fold_all(names: &[Box<str>]) -> HashMap<String, [u32; 2]> {
+    let mut folded = HashMap::with_capacity(names.len());
     for (node, name) in (0..).zip(names) {
-        folded
-            .entry(name.to_lowercase())
-            .and_modify(|shared| *shared = None)
-            .or_insert(Some(node));
+        folded.entry(fold(name)).or_insert([node; 2])[1] = node;
     }
     folded
 }

@@ -92,19 +92,23 @@ fn looks_like_arc(fields: &[&str]) -> bool {
 
 pub(super) fn network(mut lines: Lines) -> Result<Network, ReadError> {
     let mut splitter = Splitter::for_sample(&lines.sample(), looks_like_arc);
-    let (mut layout, mut arcs, mut titles) =
-        (Layout::PLAIN, NamedArcs::default(), Titles::default());
+    let (mut header, mut arcs, mut titles) = (None, NamedArcs::default(), Titles::default());
     while let Some(line) = lines.next()? {
         let fields = splitter.split(line.text);
         if fields.is_empty() || is_comment(line.text) {
             continue;
         }
-        let Err(error) = layout.add_arc(line, &fields, &mut arcs) else {
+        let Err(error) = header
+            .unwrap_or(Layout::PLAIN)
+            .add_arc(line, &fields, &mut arcs)
+        else {
             continue;
         };
         match Layout::from_header(&fields) {
-            Some(header) => layout = header,
-            None if arcs.is_empty() && !looks_like_arc(&fields) => titles.add(&fields, error)?,
+            Some(named) => header = Some(named),
+            None if arcs.is_empty() && header.is_none() && !looks_like_arc(&fields) => {
+                titles.add(&fields, error)?
+            }
             None => return Err(error),
         }
     }

@@ -81,19 +81,52 @@ pub(super) fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// Reads a number with a decimal point or a decimal comma.
+/// Reads a number with a decimal point or comma, and with or without groups of thousands.
 pub(super) fn number(text: &str) -> Result<f64, String> {
-    let not_a_number = |_| format!("`{text}` is not a number");
-    let Some((whole, fraction)) = text.split_once(',') else {
-        return text.parse().map_err(not_a_number);
-    };
-    let value = format!("{whole}.{fraction}")
+    if let Ok(value) = text.parse() {
+        return Ok(value);
+    }
+    let not_a_number = || format!("`{text}` is not a number");
+    let mark = text
+        .rfind([',', '.'])
+        .filter(|&at| text.matches(&text[at..=at]).count() == 1);
+    let (whole, fraction) = mark.map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
+    let groups: Vec<&str> = whole
+        .split(|c: char| matches!(c, ',' | '.' | '\'') || c.is_whitespace())
+        .collect();
+    if groups[1..].iter().any(|group| group.len() != 3) {
+        return Err(not_a_number());
+    }
+    let value = format!("{}.{fraction}", groups.concat())
         .parse()
-        .map_err(not_a_number)?;
+        .map_err(|_| not_a_number())?;
     if fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0') {
         return Err(format!(
             "`{text}` could be {whole}{fraction} or {whole}.{fraction}: write one of those"
         ));
     }
     Ok(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::number;
+
+    #[test]
+    fn numbers_are_read_in_any_form_that_has_one_meaning() {
+        for text in [
+            "1097.25",
+            "1097,25",
+            "1,097.25",
+            "1.097,25",
+            "1 097,25",
+            "1.09725e3",
+        ] {
+            assert_eq!(number(text), Ok(1097.25), "{text}");
+        }
+        assert_eq!([number("1,000,000"), number("0,125")], [Ok(1e6), Ok(0.125)]);
+        for text in ["1,097", "1,2,3", "1 2", "140 km", ",", ""] {
+            assert!(number(text).is_err(), "{text}");
+        }
+    }
 }

@@ -122,7 +122,13 @@ pub fn network_queries(reader: impl BufRead, network: &Network) -> Result<Rows<N
             ["q" | "Q", rest @ ..] if rest.len() == 2 => rest,
             all => all,
         };
-        let is_row = fields.iter().any(is_place) || fields[0].parse::<i64>().is_ok();
+        // Two words could be a title, but among named places they are more likely misspelt ones.
+        let could_be_ends = if network.has_names() {
+            fields.len() == 2
+        } else {
+            fields[0].parse::<i64>().is_ok()
+        };
+        let is_row = could_be_ends || fields.iter().any(is_place);
         match place_columns(fields).filter(|_| !fields.iter().all(is_place)) {
             Some(named) if rows.is_empty() => columns = named,
             _ if is_comment(line.text) || (rows.is_empty() && !is_row) => {}

@@ -45,6 +45,9 @@ pub(crate) struct Args {
     /// Let every arc of a network be used in both directions
     #[arg(long, alias = "undirected")]
     pub(super) both_ways: bool,
+    /// Take names that differ only in letter case for different places
+    #[arg(long)]
+    pub(super) exact_names: bool,
 
     /// The algorithm; all of them find a shortest path
     #[arg(

@@ -112,6 +112,14 @@ fn on_network(args: &Args, mut network: Network, output: &Output) -> Result<Exit
             "--directions, --moves, --scen and --show are for grids, and this file is a network",
         ));
     }
+    if !args.exact_names
+        && let Some([one, other]) = network.lookalikes()
+    {
+        let file = args.file.display();
+        return Err(bad_input(format_args!(
+            "{file}: are `{one}` and `{other}` one place? Spell them alike, or give --exact-names"
+        )));
+    }
     if args.both_ways {
         network = network.both_ways();
     }
@@ -183,7 +191,7 @@ fn conclude<M: Names>(
     if args.json {
         output.json(report)?;
     } else {
-        if let Some(places) = report.places().filter(|_| list_places) {
+        if let Some(places) = report.path().filter(|_| list_places) {
             output.line(places)?;
         }
         output.line(report)?;

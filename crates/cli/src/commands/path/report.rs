@@ -1,11 +1,13 @@
 //! One query's answer, as a line of text or of JSON.
 
 use std::fmt::{self, Display};
+use std::iter;
 
 use deepen_paths::{Answer, Grid, Label, Network, Node, Point, Status};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::exit::Exit;
+use crate::words::counted;
 
 /// How a map's places are written.
 pub(super) trait Names: Sync {
@@ -123,15 +125,12 @@ impl<'a, M: Names> Report<'a, M> {
         })
     }
 
-    /// The route as a line of text.
-    pub(super) fn places(&self) -> Option<String> {
-        let places = self.answer.route.as_ref()?.places.iter();
-        Some(
-            places
-                .map(|&place| self.map.text(place).to_string())
-                .collect::<Vec<_>>()
-                .join(" -> "),
-        )
+    /// The places along the route, if there is one.
+    pub(super) fn path(&self) -> Option<Path<'a, M>> {
+        self.answer
+            .route
+            .as_ref()
+            .map(|route| Path(self.map, &route.places))
     }
 }
 
@@ -167,13 +166,8 @@ impl<M: Names> Display for Report<'_, M> {
             }
         }
         if let Some(route) = route {
-            let steps = route.places.len() - 1;
-            write!(
-                f,
-                "cost {}, {steps} step{}, ",
-                text_cost(route.cost),
-                if steps == 1 { "" } else { "s" }
-            )?;
+            let steps = counted(route.places.len() - 1, "step");
+            write!(f, "cost {}, {steps}, ", text_cost(route.cost))?;
         }
         write!(f, "{} expanded", stats.counts.expanded)?;
         self.contradicted().map_or(Ok(()), |expected| {
@@ -209,7 +203,7 @@ impl<M: Names> Serialize for Report<'_, M> {
         if let Some(route) = route {
             object.serialize_entry("cost", &json_cost(route.cost))?;
             object.serialize_entry("optimal", &(*status == Status::Solved))?;
-            object.serialize_entry("path", &Path(self.map, &route.places))?;
+            object.serialize_entry("path", &self.path())?;
         }
         object.serialize_entry("generated", &stats.counts.generated)?;
         object.serialize_entry("expanded", &stats.counts.expanded)?;
@@ -218,7 +212,16 @@ impl<M: Names> Serialize for Report<'_, M> {
     }
 }
 
-struct Path<'a, M: Names>(&'a M, &'a [M::Place]);
+pub(super) struct Path<'a, M: Names>(&'a M, &'a [M::Place]);
+
+impl<M: Names> Display for Path<'_, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let arrows = iter::once("").chain(iter::repeat(" -> "));
+        arrows
+            .zip(self.1)
+            .try_for_each(|(arrow, &place)| write!(f, "{arrow}{}", self.0.text(place)))
+    }
+}
 
 impl<M: Names> Serialize for Path<'_, M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
