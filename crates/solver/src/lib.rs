@@ -9,6 +9,7 @@ mod mtm;
 mod named;
 mod tuned;
 
+pub use cache::{Cache, CachedTable, Damage, Note, OnNote, TableError};
 pub use deepen_board::{Board, Goal, Move, Moves, Size};
 pub use deepen_heuristics::pdb::Partition;
 pub use deepen_search::{Cancel, Limits, Schedule, Stats, Stop};
@@ -16,3 +17,4 @@ pub use front::{
     CacheDir, Config, Context, Engine, Error, Heuristic, Metric, Options, OptionsError, Progress,
     Report, Solution, Solver, Status, Trace, Want, default_memory, solve,
 };
+pub use kernel::{Simd, SimdError};

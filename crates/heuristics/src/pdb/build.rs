@@ -55,12 +55,17 @@ impl Builder {
         }
     }
 
+    /// Whether `shape` has this builder's index.
+    pub fn builds(&self, shape: Shape) -> bool {
+        self.index.suits(shape)
+    }
+
     /// Builds the table of `shape`.
     ///
     /// # Errors
     /// If the shape has another index, memory is refused, or `cancel` is raised.
     pub fn build(&self, shape: Shape, cancel: &Cancel) -> Result<Table, Error> {
-        if (shape.size, shape.tiles()) != (self.index.grid.size, self.index.tiles()) {
+        if !self.builds(shape) {
             return Err(Error::WrongTable);
         }
         let [even, odd] = &self.graph.sides;

@@ -56,6 +56,12 @@ pub struct Table {
     bytes: Mmap,
 }
 
+impl AsRef<[u8]> for Table {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes()
+    }
+}
+
 impl Table {
     /// No table is this deep, so a longer walk is lost in a damaged one.
     const MAX_DISTANCE: u32 = 255;
@@ -66,8 +72,7 @@ impl Table {
     /// # Errors
     /// If the index or the number of bytes does not suit the shape.
     pub fn from_bytes(shape: Shape, index: Arc<Index>, bytes: Mmap) -> Result<Self, Error> {
-        let suits = index.grid.size == shape.size && index.tiles() == shape.tiles();
-        if !suits || bytes.len() != index.table_bytes() {
+        if !index.suits(shape) || bytes.len() != index.table_bytes() {
             return Err(Error::WrongTable);
         }
         let mut homes = [0; MAX_TILES];

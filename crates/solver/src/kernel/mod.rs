@@ -1,1 +1,320 @@
-//! The vector kernel.
+//! The vector kernel: IDA* passes over a block of nodes at a time.
+//!
+//! A recursive search waits for one mispredicted branch and one cache miss after another. The
+//! kernel keeps its open nodes on a stack instead, and takes up to 256 of them through each stage
+//! together, without branches. Every field of a node is one byte, so a vector holds 32 or 64 nodes
+//! and one shuffle copies a field from all parents to their children. Memory stays depth times
+//! block.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `walk` | the loop over blocks |
+//! | `block`, `locate` | its stages |
+//! | `stack`, `node` | open nodes, in planes and singly |
+//! | `guide` | the goal and its tables, as lookups |
+//! | `lanes`, `simd` | vectors, and the choice of instruction set |
+
+mod block;
+mod guide;
+mod lanes;
+mod locate;
+mod node;
+mod simd;
+mod stack;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use deepen_board::Move;
+use deepen_heuristics::pdb::Positions;
+use deepen_search::engine::{End, Engine, Listener, Pass, Report, Seek, Split};
+use deepen_search::{Budget, Counts, Error, Limits, Meter, Stop};
+
+use self::block::{Cutoff, Trail};
+pub(crate) use self::guide::Guide;
+use self::lanes::{Aligned, Lut};
+pub(crate) use self::node::{Node, Slid};
+pub use self::simd::{Simd, SimdError};
+use self::walk::{Walk, Workspace};
+use crate::automaton::Automaton;
+
+/// An [`Engine`] for one board.
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    simd: Simd,
+    guide: Arc<Guide>,
+    automaton: Option<Arc<Automaton>>,
+    root: Node,
+    margins: Lut,
+    peak_memory: usize,
+}
+
+impl Kernel {
+    /// Depths and estimates are bytes. No board with a higher bound could be solved in a lifetime.
+    const MAX_BOUND: u32 = 250;
+
+    /// Without an automaton, only the move that undoes the last is left out.
+    pub(crate) fn new(
+        simd: Simd,
+        guide: Arc<Guide>,
+        automaton: Option<Arc<Automaton>>,
+        start: Positions,
+    ) -> Self {
+        let root = Node::root(&guide, start);
+        Self {
+            simd,
+            guide,
+            automaton,
+            root,
+            margins: Aligned::default(),
+            peak_memory: 0,
+        }
+    }
+
+    /// A kernel that also cuts off a node with `left` moves to go unless it has `margin(left)` of
+    /// them to spare. It may miss solutions, so its passes prove nothing.
+    pub(crate) fn narrowed(&self, margin: impl Fn(u32) -> u8) -> Self {
+        let margins = Lut::from_fn(|quarter| {
+            if quarter == 0 {
+                0
+            } else {
+                margin(4 * quarter as u32)
+            }
+        });
+        Self {
+            margins,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn guide(&self) -> &Arc<Guide> {
+        &self.guide
+    }
+
+    pub(crate) fn root(&self) -> &Node {
+        &self.root
+    }
+
+    /// The automaton for passes that want one solution.
+    pub(crate) fn automaton(&self) -> &Automaton {
+        self.automaton.as_deref().unwrap_or(&self.guide.plain)
+    }
+
+    fn unit<'a>(&'a self, pass: &Pass<'_, u32>) -> Unit<'a> {
+        let automaton = if pass.seek.keeps_ties() {
+            &self.guide.plain
+        } else {
+            self.automaton()
+        };
+        Unit {
+            kernel: self,
+            automaton,
+            seek: pass.seek,
+            bound: pass.bound.min(Self::MAX_BOUND),
+            tallies: false,
+            memory: 0,
+        }
+    }
+
+    /// A move changes depth plus estimate by 0 or 2, and the board is solvable, so the next bound
+    /// is known without looking.
+    fn report(
+        pass: &Pass<'_, u32>,
+        root: &Node,
+        counts: Counts,
+        flow: ControlFlow<End>,
+    ) -> Result<Report<u32>, Error> {
+        if pass.bound > Self::MAX_BOUND && flow.is_continue() {
+            return Err(Error::Overflow);
+        }
+        let next = pass.bound.saturating_add(2) - (pass.bound ^ root.manhattan) % 2;
+        Ok(Report {
+            counts,
+            next_bound: Some(next),
+            end: flow.break_value().unwrap_or(End::Completed),
+        })
+    }
+}
+
+/// The search of some subtrees within one pass.
+struct Unit<'a> {
+    kernel: &'a Kernel,
+    automaton: &'a Automaton,
+    seek: Seek<u32>,
+    bound: u32,
+    /// Further solutions need only be counted.
+    tallies: bool,
+    memory: usize,
+}
+
+impl Unit<'_> {
+    /// Searches below `node`, which `path` leads to.
+    fn search(
+        &mut self,
+        node: &Node,
+        path: &[Move],
+        meter: &mut Meter<'_>,
+        counts: &mut Counts,
+        listener: &mut dyn Listener<Move, u32>,
+    ) -> ControlFlow<End> {
+        let (guide, depth) = (&*self.kernel.guide, path.len() as u32);
+        if depth + node.estimate(guide) > self.bound {
+            return ControlFlow::Continue(());
+        }
+        if node.manhattan == 0 {
+            self.bound = self.bound.min(
+                listener
+                    .solution(path, depth)
+                    .map_break(|()| End::Answered)?,
+            );
+            self.tallies = self.seek == Seek::Count;
+            return ControlFlow::Continue(());
+        }
+        counts.expanded += 1;
+        Workspace::with(|workspace| {
+            workspace.stack.reset(guide, self.automaton, node);
+            let mut followed = BTreeSet::new();
+            while workspace.stack.len > 0 {
+                let room = self.bound.saturating_sub(depth) as u8;
+                let cutoff = Cutoff {
+                    room,
+                    margins: &self.kernel.margins,
+                };
+                let walk = Walk {
+                    guide,
+                    automaton: self.automaton.rows(),
+                    cutoff,
+                    workspace,
+                    meter,
+                    counts,
+                };
+                let walked = self.kernel.simd.run(walk);
+                self.memory = self.memory.max(workspace.bytes());
+                for trail in std::mem::take(&mut workspace.goals) {
+                    self.reached(node, path, trail, &mut followed, listener)?;
+                }
+                walked.map_or_else(
+                    |stop: Stop| ControlFlow::Break(stop.into()),
+                    ControlFlow::Continue,
+                )?;
+            }
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Tells the listener of a goal. A trail has only the first moves, so the rest are found by
+    /// searching again from its end, which costs next to nothing and is not counted.
+    fn reached(
+        &mut self,
+        node: &Node,
+        path: &[Move],
+        trail: Trail,
+        followed: &mut BTreeSet<Trail>,
+        listener: &mut dyn Listener<Move, u32>,
+    ) -> ControlFlow<End> {
+        let cost = path.len() as u32 + trail.depth;
+        if cost > self.bound || followed.contains(&trail) {
+            return ControlFlow::Continue(());
+        } else if self.tallies {
+            listener.tally(1);
+            return ControlFlow::Continue(());
+        }
+        followed.insert(trail);
+        if !self.seek.keeps_ties() {
+            self.bound = cost;
+        }
+        let longer: Vec<_> = path.iter().copied().chain(trail.steps()).collect();
+        let Some(end) = node.after(&self.kernel.guide, self.automaton, &longer[path.len()..])
+        else {
+            return ControlFlow::Continue(());
+        };
+        self.search(
+            &end,
+            &longer,
+            &mut Budget::start(&Limits::new()).meter(),
+            &mut Counts::default(),
+            listener,
+        )
+    }
+}
+
+impl Engine for Kernel {
+    type Move = Move;
+    type Cost = u32;
+
+    fn first_bound(&mut self) -> Result<u32, Error> {
+        Ok(self.root.estimate(&self.guide))
+    }
+
+    fn pass(
+        &mut self,
+        pass: &Pass<'_, u32>,
+        prefixes: &[Vec<Move>],
+        listener: &mut dyn Listener<Move, u32>,
+    ) -> Result<Report<u32>, Error> {
+        let (mut unit, mut meter, mut counts) =
+            (self.unit(pass), pass.budget.meter(), Counts::default());
+        let flow = prefixes.iter().try_for_each(|prefix| {
+            match self.root.after(&self.guide, unit.automaton, prefix) {
+                Some(node) => unit.search(&node, prefix, &mut meter, &mut counts, listener),
+                None => ControlFlow::Continue(()),
+            }
+        });
+        self.peak_memory = self.peak_memory.max(unit.memory);
+        Self::report(pass, &self.root, counts, flow)
+    }
+
+    fn peak_memory(&self) -> usize {
+        self.peak_memory
+    }
+}
+
+impl Split for Kernel {
+    fn fork(&self) -> Self {
+        self.clone()
+    }
+
+    fn branch(
+        &mut self,
+        pass: &Pass<'_, u32>,
+        prefix: &[Move],
+        children: &mut Vec<Move>,
+        listener: &mut dyn Listener<Move, u32>,
+    ) -> Result<Report<u32>, Error> {
+        let automaton = self.unit(pass).automaton;
+        let Some(node) = self
+            .root
+            .after(&self.guide, automaton, prefix)
+            .filter(|node| node.manhattan > 0)
+        else {
+            return self.pass(pass, &[prefix.to_vec()], listener);
+        };
+        let mut counts = Counts {
+            expanded: 1,
+            ..Counts::default()
+        };
+        for exit in node.exits(automaton) {
+            counts.generated += 1;
+            let estimate = node.child(&self.guide, exit).0.estimate(&self.guide);
+            let margin =
+                self.margins[(pass.bound.saturating_sub(prefix.len() as u32) as usize / 4).min(31)];
+            if prefix.len() as u32 + 1 + estimate + u32::from(margin) <= pass.bound {
+                children.push(exit.0.step());
+            }
+        }
+        let ticked = pass.budget.meter().tick(counts.generated);
+        Self::report(
+            pass,
+            &self.root,
+            counts,
+            ticked.map_or_else(
+                |stop| ControlFlow::Break(stop.into()),
+                ControlFlow::Continue,
+            ),
+        )
+    }
+}

@@ -1,0 +1,287 @@
+//! The stages that a block of nodes goes through, from the stack and back onto it.
+
+use std::ops::{Index, IndexMut};
+
+use deepen_board::Move;
+use fearless_simd::prelude::*;
+
+use super::guide::{Guide, Lens, NOWHERE};
+use super::lanes::{Aligned, BLOCK, Lanes, Lut, NUMBERS, Plane, WIDEST, vectors};
+use super::locate::Addresses;
+use super::stack::{Layout, Stack};
+use crate::automaton::{Exit, Row};
+
+/// The planes of a block, as its [`Layout`] numbers them.
+pub(super) struct Planes([Plane; Layout::MAX_PLANES]);
+
+impl Default for Planes {
+    fn default() -> Self {
+        Self([Aligned([NOWHERE; BLOCK]); Layout::MAX_PLANES])
+    }
+}
+
+impl Index<usize> for Planes {
+    type Output = Plane;
+
+    #[inline(always)]
+    fn index(&self, plane: usize) -> &Plane {
+        &self.0[plane % Layout::MAX_PLANES]
+    }
+}
+
+impl IndexMut<usize> for Planes {
+    #[inline(always)]
+    fn index_mut(&mut self, plane: usize) -> &mut Plane {
+        &mut self.0[plane % Layout::MAX_PLANES]
+    }
+}
+
+/// The first moves of a node that a walk has reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Trail {
+    steps: u64,
+    /// All of its moves, recorded or not.
+    pub(super) depth: u32,
+}
+
+impl Trail {
+    pub(super) const RECORDED: u32 = 4 * Layout::TRAIL_PLANES as u32;
+
+    pub(super) fn steps(self) -> impl Iterator<Item = Move> {
+        (0..self.depth.min(Self::RECORDED))
+            .map(move |n| Move::ALL[(self.steps >> (2 * n)) as usize % 4])
+    }
+}
+
+/// For move `m` as the `n`th of its byte, entry `4 n + m` is its bits.
+static TRAIL_BITS: Lut = {
+    let mut bits = [0; 64];
+    let mut n = 0;
+    while n < 16 {
+        bits[n] = (n as u8 % 4) << (n / 4 * 2);
+        n += 1;
+    }
+    Aligned(bits)
+};
+
+/// Which nodes are cut off.
+#[derive(Clone, Copy)]
+pub(super) struct Cutoff<'a> {
+    /// The most that depth plus estimate may be.
+    pub(super) room: u8,
+    /// By a quarter of the moves left, how many of them a node must have to spare.
+    pub(super) margins: &'a Lut,
+}
+
+/// The nodes that are being worked on.
+#[derive(Default)]
+pub(super) struct Block {
+    pub(super) len: usize,
+    pub(super) planes: Planes,
+    pub(super) states: Aligned<u32, BLOCK>,
+    /// The home of the tile that has just moved.
+    pub(super) moved: Plane,
+    /// What that move added to the Manhattan distance: 1, or 255 for -1.
+    rise: Plane,
+    /// A node lives while its estimates are below this, and it is 0 for the dead.
+    caps: Plane,
+    /// The numbers of the living.
+    living: Aligned<u8, { BLOCK + WIDEST }>,
+    alive: usize,
+    /// For each child, the number of its parent.
+    parents: Aligned<u8, { 4 * BLOCK }>,
+}
+
+impl Block {
+    #[inline(always)]
+    pub(super) fn living(&self) -> &[u8] {
+        &self.living[..self.alive]
+    }
+
+    /// Takes up to `most` moves off the stack, and makes them.
+    #[inline(always)]
+    pub(super) fn pop<S: Simd, V: Lanes<S>>(
+        &mut self,
+        simd: S,
+        guide: &Guide,
+        stack: &mut Stack,
+        most: usize,
+        cutoff: Cutoff<'_>,
+    ) {
+        self.len = stack.len.min(most).min(BLOCK);
+        stack.len -= self.len;
+        let layout = guide.layout;
+        for at in vectors::<S, V>(self.len) {
+            let from = stack.len + at;
+            self.states[at..][..V::LEN].copy_from_slice(&stack.states[from..][..V::LEN]);
+            let exit = V::load(simd, &stack.exits, from);
+            let (cell, step) = (exit & ((1 << Exit::CELL_BITS) - 1), exit >> Exit::CELL_BITS);
+            let blank = V::load(simd, &stack.planes, guide.blank_home * stack.stride + from);
+            let (mut moved, mut home) = (V::simd_from(simd, 0), V::simd_from(simd, 0));
+            let (tiles, others) =
+                stack.planes[..layout.planes * stack.stride].split_at(layout.cells * stack.stride);
+            for (new, old) in self
+                .planes
+                .0
+                .iter_mut()
+                .zip(tiles.chunks_exact(stack.stride))
+            {
+                let place = V::load(simd, old, from);
+                let moves = place.simd_eq(cell);
+                moves.select(blank, place).store(new, at);
+                moved = moves.select(home, moved);
+                home += 1;
+            }
+            for (new, old) in self.planes.0[layout.cells..]
+                .iter_mut()
+                .zip(others.chunks_exact(stack.stride))
+            {
+                V::load(simd, old, from).store(new, at);
+            }
+            cell.store(&mut self.planes[guide.blank_home], at);
+            moved.store(&mut self.moved, at);
+            manhattan_rise(guide, moved, cell, blank).store(&mut self.rise, at);
+            let depth = self.record(layout, step, at);
+            let left = V::simd_from(simd, cutoff.room).saturating_sub(depth);
+            let cap = left.saturating_sub((left >> 2).min(31).look_up(cutoff.margins));
+            let exists = V::load(simd, &NUMBERS, at).simd_le((self.len - 1) as u8);
+            exists
+                .select(cap, V::simd_from(simd, 0))
+                .store(&mut self.caps, at);
+        }
+        self.living[..BLOCK].copy_from_slice(&NUMBERS);
+        self.alive = self.len;
+    }
+
+    /// Adds `step` to the trails and depths of one vector, and returns the depths before it.
+    #[inline(always)]
+    fn record<S: Simd, V: Lanes<S>>(&mut self, layout: Layout, step: V, at: usize) -> V {
+        let simd = step.token();
+        let depth = V::load(simd, &self.planes[layout.depth()], at);
+        (depth + 1).store(&mut self.planes[layout.depth()], at);
+        let (byte, bits) = (depth >> 2, ((depth & 3) << 2 | step).look_up(&TRAIL_BITS));
+        for n in 0..Layout::TRAIL_PLANES {
+            let plane = &mut self.planes[layout.trail(n)];
+            let trail = V::load(simd, plane, at);
+            byte.simd_eq(n as u8)
+                .select(trail | bits, trail)
+                .store(plane, at);
+        }
+        depth
+    }
+
+    /// Updates the estimates of one view from the table bytes that were `read`, or without tables
+    /// the Manhattan distance. Kills the nodes that are cut off, and those that are `goals`.
+    #[inline(always)]
+    pub(super) fn settle<S: Simd, V: Lanes<S>>(
+        &mut self,
+        simd: S,
+        layout: Layout,
+        view: usize,
+        read: Option<(&Lens, &Addresses, &Plane)>,
+        goals: &mut Vec<Trail>,
+    ) {
+        let zero = V::simd_from(simd, 0);
+        self.alive = 0;
+        for at in vectors::<S, V>(self.len) {
+            let mut rise = V::load(simd, &self.rise, at);
+            if let Some((lens, addresses, bytes)) = read {
+                let bit = V::load(simd, &addresses.parts, at).look_up(&lens.bit_of);
+                let is_even =
+                    (V::load(simd, bytes, at) & V::load(simd, &addresses.bits, at)).simd_eq(zero);
+                let parities = &mut self.planes[layout.parities(view)];
+                let before = V::load(simd, parities, at);
+                let flip = (before ^ is_even.select(zero, bit)) & bit;
+                (before ^ flip).store(parities, at);
+                rise = flip.simd_eq(zero).select(rise, zero - rise);
+            }
+            let estimate = V::load(simd, &self.planes[layout.estimate(view)], at) + rise;
+            estimate.store(&mut self.planes[layout.estimate(view)], at);
+            let cap = V::load(simd, &self.caps, at);
+            let mut lives = estimate.simd_lt(cap);
+            let is_goal = lives & estimate.simd_eq(zero);
+            if is_goal.any_true() {
+                self.note_goals(layout, at, is_goal.to_bitmask(), goals);
+                lives ^= is_goal;
+            }
+            lives.select(cap, zero).store(&mut self.caps, at);
+            V::load(simd, &NUMBERS, at)
+                .compress(lives)
+                .store(&mut self.living, self.alive);
+            self.alive += lives.to_bitmask().count_ones() as usize;
+        }
+    }
+
+    #[cold]
+    fn note_goals(&self, layout: Layout, at: usize, lanes: u64, goals: &mut Vec<Trail>) {
+        for node in (0..WIDEST)
+            .filter(|lane| lanes >> lane & 1 == 1)
+            .map(|lane| at + lane)
+        {
+            goals.push(Trail {
+                steps: u64::from_le_bytes(std::array::from_fn(|n| {
+                    self.planes[layout.trail(n)][node]
+                })),
+                depth: self.planes[layout.depth()][node].into(),
+            });
+        }
+    }
+
+    /// Puts on the stack the moves that the automaton allows each living node.
+    #[inline(always)]
+    pub(super) fn push<S: Simd, V: Lanes<S>>(
+        &mut self,
+        simd: S,
+        layout: Layout,
+        automaton: &[Row],
+        stack: &mut Stack,
+    ) {
+        stack.reserve(layout);
+        let states = &mut stack.states[stack.len..][..3 * BLOCK + 4];
+        let exits = &mut stack.exits[stack.len..][..3 * BLOCK + 4];
+        let (mut children, mut ends) = (0, [0; BLOCK / 32]);
+        for &node in &self.living[..self.alive] {
+            // Whole rows are stored, and the next overwrites what was not a move.
+            let row = automaton[self.states[usize::from(node)] as usize];
+            states[children..children + 4].copy_from_slice(&row);
+            exits[children..children + 4].copy_from_slice(&row[3].to_le_bytes());
+            self.parents[children..children + 4].fill(node);
+            children += (row[3] >> 24) as usize;
+            ends[usize::from(node) / V::LEN] = children;
+        }
+        let mut start = 0;
+        for (at, end) in vectors::<S, V>(self.len).zip(ends) {
+            while start < end {
+                let parents = V::load(simd, &self.parents, start) & (V::LEN - 1) as u8;
+                for (new, old) in stack
+                    .planes
+                    .chunks_exact_mut(stack.stride)
+                    .zip(&self.planes.0[..layout.planes])
+                {
+                    V::load(simd, old, at)
+                        .swizzle_dyn(parents)
+                        .store(new, stack.len + start);
+                }
+                start = end.min(start + V::LEN);
+            }
+        }
+        stack.len += children;
+    }
+}
+
+/// 1 where the tile of `home` moves away from it by going `from` one cell `to` the next, else -1.
+#[inline(always)]
+fn manhattan_rise<S: Simd, V: Lanes<S>>(guide: &Guide, home: V, from: V, to: V) -> V {
+    let column = from.look_up(&guide.columns);
+    let vertical = column.simd_eq(to.look_up(&guide.columns));
+    let line = vertical.select(from.look_up(&guide.rows), column);
+    let home_line = vertical.select(home.look_up(&guide.rows), home.look_up(&guide.columns));
+    let forward = to.simd_gt(from);
+    let towards = forward
+        .select(home_line, line)
+        .simd_gt(forward.select(line, home_line));
+    towards.select(
+        V::simd_from(home.token(), u8::MAX),
+        V::simd_from(home.token(), 1),
+    )
+}

@@ -1,0 +1,128 @@
+//! What the kernel knows of one goal: its geometry and its tables, as vector lookups.
+
+use deepen_board::Size;
+use deepen_heuristics::pdb::{Part, View};
+
+use super::lanes::Lut;
+use super::stack::Layout;
+use crate::automaton::Automaton;
+
+/// Stands for the cell of a tile that a small pattern does not have. It sorts last, and adds
+/// nothing to a rank.
+pub(super) const NOWHERE: u8 = 31;
+
+/// The heuristic of a kernel: the Manhattan distance plus the most detours that any view finds.
+pub(crate) struct Guide {
+    pub(super) size: Size,
+    pub(super) blank_home: usize,
+    pub(super) views: Vec<View>,
+    pub(super) lenses: Vec<Lens>,
+    pub(super) layout: Layout,
+    pub(super) rows: Lut,
+    pub(super) columns: Lut,
+    /// For passes that must keep every solution.
+    pub(super) plain: Automaton,
+}
+
+/// A view, as lookups.
+pub(super) struct Lens {
+    /// From a tile's home to the number of its part, or the number of parts if it has none.
+    pub(super) part_of: Lut,
+    /// From the number of a part to its bit in a byte.
+    pub(super) bit_of: Lut,
+    pub(super) facets: Vec<Facet>,
+    pub(super) most_tiles: usize,
+}
+
+/// A part, as lookups.
+pub(super) struct Facet {
+    /// From a cell to the one that stands for it in the table.
+    pub(super) cells: Lut,
+    /// From the blank's cell to its field in the table's index.
+    pub(super) fields: Lut,
+    /// The plane of each of the table's tiles.
+    pub(super) planes: [u8; Guide::MAX_TILES],
+}
+
+impl Guide {
+    pub(crate) const MAX_VIEWS: usize = 8;
+    /// A node keeps a byte for each view, with a bit for each part.
+    pub(super) const MAX_PARTS: usize = 8;
+    pub(super) const MAX_TILES: usize = 8;
+
+    /// Whether the kernel can read this view.
+    pub(crate) fn takes(view: &View) -> bool {
+        view.parts().len() <= Self::MAX_PARTS && most_tiles(view) <= Self::MAX_TILES
+    }
+
+    /// With no views, the heuristic is the Manhattan distance. Those that the kernel cannot take
+    /// are left out.
+    pub(crate) fn new(
+        size: Size,
+        blank_home: usize,
+        views: impl IntoIterator<Item = View>,
+    ) -> Self {
+        let views = views
+            .into_iter()
+            .filter(|view| Self::takes(view) && !view.parts().is_empty());
+        let views: Vec<_> = views.take(Self::MAX_VIEWS).collect();
+        Self {
+            size,
+            blank_home,
+            lenses: views.iter().map(|view| Lens::new(size, view)).collect(),
+            layout: Layout::new(size.cells(), views.len()),
+            views,
+            rows: Lut::from_fn(|cell| size.row(cell) as u8),
+            columns: Lut::from_fn(|cell| size.column(cell) as u8),
+            plain: Automaton::plain(size),
+        }
+    }
+
+    pub(crate) fn views(&self) -> &[View] {
+        &self.views
+    }
+
+    #[inline]
+    pub(super) fn distance(&self, a: usize, b: usize) -> u32 {
+        u32::from(self.rows[a].abs_diff(self.rows[b]) + self.columns[a].abs_diff(self.columns[b]))
+    }
+}
+
+fn most_tiles(view: &View) -> usize {
+    view.parts()
+        .iter()
+        .map(|part| part.pattern().tiles().len())
+        .max()
+        .unwrap_or(0)
+}
+
+impl Lens {
+    fn new(size: Size, view: &View) -> Self {
+        let parts = view.parts();
+        Self {
+            part_of: Lut::from_fn(|home| view.part_of(home).unwrap_or(parts.len()) as u8),
+            bit_of: Lut::from_fn(|part| if part < parts.len() { 1 << part } else { 0 }),
+            facets: parts.iter().map(|part| Facet::new(size, part)).collect(),
+            most_tiles: most_tiles(view),
+        }
+    }
+}
+
+impl Facet {
+    fn new(size: Size, part: &Part) -> Self {
+        let pattern = part.pattern();
+        let table_cell = |cell| (cell < size.cells()).then(|| pattern.table_cell(cell));
+        let plane = |tile| {
+            pattern
+                .tiles()
+                .get(tile)
+                .copied()
+                .unwrap_or(Layout::NOWHERE as u8)
+        };
+        Self {
+            cells: Lut::from_fn(|cell| table_cell(cell).map_or(NOWHERE, |cell| cell as u8)),
+            fields: Lut::from_fn(|cell| part.table().index().field(pattern.table_cell(cell))),
+            planes: std::array::from_fn(plane),
+        }
+    }
+}

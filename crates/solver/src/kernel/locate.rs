@@ -1,0 +1,164 @@
+//! Finds the table entries of a block of nodes, with byte arithmetic alone.
+//!
+//! Nothing is carried from parent to child but the tiles' cells. Sorting a pattern's cells gives
+//! both halves of an entry's address: the sorted cells rank the cohort, and the exchanges that
+//! sorted them are the Lehmer code of the order.
+
+use deepen_heuristics::pdb::BINOMIAL;
+use fearless_simd::prelude::*;
+
+use super::block::Planes;
+use super::guide::{Guide, Lens, NOWHERE};
+use super::lanes::{Aligned, BLOCK, Lanes, Lut, Plane, vectors};
+
+/// A rank is summed in base 32, so that the digits of eight terms fit a byte without a carry.
+const DIGITS: usize = 4;
+const DIGIT_BITS: usize = 5;
+
+/// For each place in the sorted order, the digits of its cell's term in the rank.
+static TERMS: [[Lut; DIGITS]; Guide::MAX_TILES] = {
+    let mut terms = [[Aligned([0; 64]); DIGITS]; Guide::MAX_TILES];
+    let mut n = 0;
+    while n < Guide::MAX_TILES * DIGITS * NOWHERE as usize {
+        let (place, digit, cell) = (
+            n % Guide::MAX_TILES,
+            n / Guide::MAX_TILES % DIGITS,
+            n / Guide::MAX_TILES / DIGITS,
+        );
+        terms[place][digit].0[cell] =
+            (BINOMIAL[cell][place + 1] >> (DIGIT_BITS * digit)) as u8 % 32;
+        n += 1;
+    }
+    terms
+};
+
+/// How many digits the term of each place can have on 25 cells.
+const TERM_DIGITS: [usize; Guide::MAX_TILES] = [1, 2, 3, 3, 4, 4, 4, 4];
+
+/// The Lehmer code is summed in three bytes, worth 1, 24 and 720. For each tile: which of them it
+/// adds to, and how much for each earlier tile on a later cell.
+const WEIGHTS: [(usize, u8); Guide::MAX_TILES] = [
+    (0, 0),
+    (0, 1),
+    (0, 2),
+    (0, 6),
+    (1, 1),
+    (1, 5),
+    (2, 1),
+    (2, 7),
+];
+
+static BIT: Lut = {
+    let mut bit = [0; 64];
+    let mut n = 0;
+    while n < 32 {
+        bit[n] = 1 << (n % 8);
+        n += 1;
+    }
+    Aligned(bit)
+};
+
+/// Where each node of a block finds its bit, in the table of the tile that has just moved.
+#[derive(Default)]
+pub(super) struct Addresses {
+    pub(super) parts: Plane,
+    /// The rank of the occupied cells, and the blank's field: together, the row.
+    pub(super) ranks: Aligned<u32, BLOCK>,
+    pub(super) fields: Plane,
+    /// The byte in the row, and the bit in the byte.
+    pub(super) offsets: Aligned<u16, BLOCK>,
+    pub(super) bits: Plane,
+    digits: [Plane; DIGITS],
+    order: [Plane; 3],
+}
+
+impl Addresses {
+    /// Finds them for `nodes` nodes, in which the tiles of `moved` have moved to `blanks`' cells.
+    #[inline(always)]
+    pub(super) fn locate<S: Simd, V: Lanes<S>>(
+        &mut self,
+        simd: S,
+        lens: &Lens,
+        planes: &Planes,
+        moved: &Plane,
+        blanks: &Plane,
+        nodes: usize,
+    ) {
+        for at in vectors::<S, V>(nodes) {
+            let part = V::load(simd, moved, at).look_up(&lens.part_of);
+            part.store(&mut self.parts, at);
+            let blank = V::load(simd, blanks, at);
+            if lens.most_tiles <= 6 {
+                self.locate_vector::<S, V, 6>(lens, planes, part, blank, at);
+            } else {
+                self.locate_vector::<S, V, 8>(lens, planes, part, blank, at);
+            }
+        }
+        for at in vectors::<S, V>(nodes) {
+            self.widen(at, V::LEN);
+        }
+    }
+
+    #[inline(always)]
+    fn locate_vector<S: Simd, V: Lanes<S>, const TILES: usize>(
+        &mut self,
+        lens: &Lens,
+        planes: &Planes,
+        part: V,
+        blank: V,
+        at: usize,
+    ) {
+        let simd = part.token();
+        let zero = V::simd_from(simd, 0);
+        let (mut cells, mut field) = ([V::simd_from(simd, NOWHERE); TILES], zero);
+        for (facet, number) in lens.facets.iter().zip(0..) {
+            let is_this = part.simd_eq(V::simd_from(simd, number));
+            field = is_this.select(blank.look_up(&facet.fields), field);
+            for (cell, &plane) in cells.iter_mut().zip(&facet.planes) {
+                let on_board = V::load(simd, &planes[plane.into()], at);
+                *cell = is_this.select(on_board.look_up(&facet.cells), *cell);
+            }
+        }
+        field.store(&mut self.fields, at);
+
+        let (mut order, mut digits) = ([zero; 3], [zero; DIGITS]);
+        // Written out, because the compiler keeps the cells in registers only if no loop is left.
+        macro_rules! for_tiles {
+            ($tile:ident in $($n:literal)* => $body:block) => { $(if $n < TILES { let $tile: usize = $n % TILES; $body })* };
+        }
+        for_tiles!(tile in 1 2 3 4 5 6 7 => {
+            let (sum, weight) = WEIGHTS[tile];
+            for earlier in 0..tile {
+                let (low, high) = (cells[earlier].min(cells[tile]), cells[earlier].max(cells[tile]));
+                order[sum] = low.simd_eq(cells[earlier]).select(order[sum], order[sum] + weight);
+                (cells[earlier], cells[tile]) = (low, high);
+            }
+        });
+        for_tiles!(place in 0 1 2 3 4 5 6 7 => {
+            for digit in 0..TERM_DIGITS[place] {
+                digits[digit] += cells[place].look_up(&TERMS[place][digit]);
+            }
+        });
+        order[0].look_up(&BIT).store(&mut self.bits, at);
+        for (sum, plane) in digits
+            .into_iter()
+            .zip(&mut self.digits)
+            .chain(order.into_iter().zip(&mut self.order))
+        {
+            sum.store(plane, at);
+        }
+    }
+
+    /// Puts the bytes together. The compiler vectorises this by itself.
+    #[inline(always)]
+    fn widen(&mut self, at: usize, lanes: usize) {
+        for node in at..at + lanes {
+            let digit = |n: usize| u32::from(self.digits[n][node]) << (DIGIT_BITS * n);
+            self.ranks[node] = digit(0) + digit(1) + digit(2) + digit(3);
+        }
+        for node in at..at + lanes {
+            let order = |n: usize| u16::from(self.order[n][node]);
+            self.offsets[node] = order(0) / 8 + order(1) * (24 / 8) + order(2) * (720 / 8);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Single nodes, for the few steps above the blocks.
+
+use deepen_board::Move;
+use deepen_heuristics::pdb::{Detours, Positions};
+
+use super::guide::Guide;
+use crate::automaton::{Automaton, Exit};
+
+/// A board with its estimates and its state in the automaton.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub(crate) positions: Positions,
+    /// `None` at the start of the search.
+    pub(super) state: Option<u32>,
+    pub(crate) manhattan: u32,
+    pub(super) detours: [Detours; Guide::MAX_VIEWS],
+}
+
+/// A move that has been made: whose tile it slid, and whether that was towards its home.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slid {
+    pub(crate) home: usize,
+    pub(crate) towards_home: bool,
+}
+
+impl Node {
+    pub(crate) fn root(guide: &Guide, positions: Positions) -> Self {
+        let tiles = (0..guide.size.cells()).filter(|&home| home != guide.blank_home);
+        let manhattan = tiles
+            .map(|home| guide.distance(home, positions.cells()[home].into()))
+            .sum();
+        let mut detours = [Detours::default(); Guide::MAX_VIEWS];
+        for (detours, view) in detours.iter_mut().zip(&guide.views) {
+            *detours = view.detours(&positions);
+        }
+        Self {
+            positions,
+            state: None,
+            manhattan,
+            detours,
+        }
+    }
+
+    pub(crate) fn estimate(&self, guide: &Guide) -> u32 {
+        let detours = self.detours[..guide.views.len()].iter().map(Detours::moves);
+        self.manhattan + detours.max().unwrap_or(0)
+    }
+
+    pub(crate) fn exits(&self, automaton: &Automaton) -> impl Iterator<Item = (Exit, u32)> + use<> {
+        automaton.exits(self.state, self.positions.blank())
+    }
+
+    /// The child by one of its [`exits`](Self::exits).
+    pub(crate) fn child(mut self, guide: &Guide, (exit, state): (Exit, u32)) -> (Self, Slid) {
+        let (from, to) = (exit.cell(), self.positions.blank());
+        let home = self.positions.slide(from).unwrap_or(guide.blank_home);
+        let towards_home = guide.distance(to, home) < guide.distance(from, home);
+        self.manhattan = self.manhattan + 1 - 2 * u32::from(towards_home);
+        self.state = Some(state);
+        for (detours, view) in self.detours.iter_mut().zip(&guide.views) {
+            view.update(detours, &self.positions, home, towards_home);
+        }
+        (self, Slid { home, towards_home })
+    }
+
+    /// The node that `moves` lead to, if the automaton allows them.
+    pub(super) fn after(
+        self,
+        guide: &Guide,
+        automaton: &Automaton,
+        moves: &[Move],
+    ) -> Option<Self> {
+        moves.iter().try_fold(self, |node, &step| {
+            let exit = node
+                .exits(automaton)
+                .find(|(exit, _)| exit.step() == step)?;
+            Some(node.child(guide, exit).0)
+        })
+    }
+}

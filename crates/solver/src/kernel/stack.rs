@@ -1,0 +1,129 @@
+//! The open nodes, with one array of bytes (a *plane*) for each field.
+
+use super::guide::Guide;
+use super::lanes::{BLOCK, WIDEST};
+use super::node::Node;
+use crate::automaton::Automaton;
+
+/// Which plane holds which field. The first are the cells of the tiles, by their homes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub(super) cells: usize,
+    pub(super) planes: usize,
+}
+
+impl Layout {
+    /// Planes that record a node's first moves, four to a byte.
+    pub(super) const TRAIL_PLANES: usize = 8;
+    /// More than any layout has.
+    pub(super) const MAX_PLANES: usize = 64;
+    /// The plane of the tiles that a small pattern does not have. It is never on the stack.
+    pub(super) const NOWHERE: usize = Self::MAX_PLANES - 1;
+
+    pub(super) fn new(cells: usize, views: usize) -> Self {
+        Self {
+            cells,
+            planes: cells + 1 + Self::TRAIL_PLANES + (2 * views).max(1),
+        }
+    }
+
+    /// Moves since the root of the walk.
+    #[inline(always)]
+    pub(super) fn depth(self) -> usize {
+        self.cells
+    }
+
+    #[inline(always)]
+    pub(super) fn trail(self, plane: usize) -> usize {
+        self.cells + 1 + plane
+    }
+
+    /// The estimate of a view; without views, the first is the Manhattan distance.
+    #[inline(always)]
+    pub(super) fn estimate(self, view: usize) -> usize {
+        self.trail(Self::TRAIL_PLANES) + 2 * view
+    }
+
+    /// For each part of a view, whether its detours are odd.
+    #[inline(always)]
+    pub(super) fn parities(self, view: usize) -> usize {
+        self.estimate(view) + 1
+    }
+}
+
+/// Moves that wait to be tried. Each entry has the planes of the node that the move is made from.
+#[derive(Default)]
+pub(super) struct Stack {
+    pub(super) len: usize,
+    /// The distance from one plane to the next.
+    pub(super) stride: usize,
+    pub(super) planes: Vec<u8>,
+    /// The [`Exit`](crate::automaton::Exit) of each move.
+    pub(super) exits: Vec<u8>,
+    /// The state of the automaton after each move.
+    pub(super) states: Vec<u32>,
+}
+
+impl Stack {
+    /// Room for the children of a block, and for whole vectors to be stored past the last.
+    const HEADROOM: usize = 3 * BLOCK + WIDEST;
+
+    /// Starts again with the moves from `root`.
+    pub(super) fn reset(&mut self, guide: &Guide, automaton: &Automaton, root: &Node) {
+        let layout = guide.layout;
+        self.len = 0;
+        self.reserve(layout);
+        let mut fields = [0; Layout::MAX_PLANES];
+        fields[..layout.cells].copy_from_slice(&root.positions.cells()[..layout.cells]);
+        for (view, detours) in root
+            .detours
+            .iter()
+            .enumerate()
+            .take(guide.views.len().max(1))
+        {
+            fields[layout.estimate(view)] = (root.manhattan + detours.moves()) as u8;
+            let parts = detours.0[..Guide::MAX_PARTS].iter().rev();
+            fields[layout.parities(view)] = parts.fold(0, |bits, count| bits << 1 | count & 1);
+        }
+        for (exit, state) in root.exits(automaton) {
+            (self.exits[self.len], self.states[self.len]) = (exit.0, state);
+            self.len += 1;
+        }
+        for (plane, &field) in self
+            .planes
+            .chunks_mut(self.stride)
+            .zip(&fields[..layout.planes])
+        {
+            plane[..4].fill(field);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reserve(&mut self, layout: Layout) {
+        if self.len + Self::HEADROOM > self.stride
+            || self.planes.len() < layout.planes * self.stride
+        {
+            self.grow(layout);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, layout: Layout) {
+        // An odd number of cache lines, so that the planes do not compete for the same cache sets.
+        let stride = ((2 * self.len + Self::HEADROOM).div_ceil(WIDEST) | 1) * WIDEST;
+        let mut planes = vec![0; layout.planes * stride];
+        for (new, old) in planes
+            .chunks_mut(stride)
+            .zip(self.planes.chunks(self.stride.max(1)))
+        {
+            new[..self.len].copy_from_slice(&old[..self.len]);
+        }
+        (self.planes, self.stride) = (planes, stride);
+        self.exits.resize(stride, 0);
+        self.states.resize(stride, 0);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.planes.len() + self.exits.len() + size_of_val(&self.states[..])
+    }
+}

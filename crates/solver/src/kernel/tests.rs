@@ -1,0 +1,200 @@
+//! The kernel, on every instruction set, against the generic engine with the same pruning.
+
+use std::sync::Arc;
+
+use deepen_board::{Board, Form, Goal, Move, Packed128, RandomBoards};
+use deepen_heuristics::Puzzle;
+use deepen_heuristics::pdb::{Memo, Partition, PatternDatabase, Positions};
+use deepen_search::engine::Parallel;
+use deepen_search::{Cancel, Driver, Estimate, Heuristic, Outcome, Problem, Schedule, Search};
+
+use super::{Guide, Kernel, Simd};
+use crate::automaton::Automaton;
+
+/// The puzzle with only the moves that an automaton allows.
+struct Pruned<'a>(Puzzle<Packed128>, &'a Automaton);
+
+impl Problem for Pruned<'_> {
+    type State = (Packed128, Option<u32>);
+    type Move = (Move, u32);
+    type Cost = u32;
+    type Undo = Self::State;
+
+    fn moves(
+        &self,
+        state: &Self::State,
+        _: Option<&Self::Move>,
+    ) -> impl Iterator<Item = Self::Move> {
+        self.1
+            .exits(state.1, state.0.blank())
+            .map(|(exit, next)| (exit.step(), next))
+    }
+
+    fn make(&self, state: &mut Self::State, &(step, next): &Self::Move) -> Self::State {
+        let before = *state;
+        self.0.make(&mut state.0, &step);
+        state.1 = Some(next);
+        before
+    }
+
+    fn unmake(&self, state: &mut Self::State, _: &Self::Move, before: Self::State) {
+        *state = before;
+    }
+
+    fn is_goal(&self, state: &Self::State) -> bool {
+        self.0.is_goal(&state.0)
+    }
+}
+
+struct Tables<'a>(&'a PatternDatabase);
+
+impl Heuristic<Pruned<'_>> for Tables<'_> {
+    type Memo = Memo;
+
+    fn evaluate(&self, state: &(Packed128, Option<u32>)) -> Estimate<u32, Memo> {
+        Heuristic::<Puzzle<Packed128>>::evaluate(self.0, &state.0)
+    }
+
+    fn update(
+        &self,
+        parent: &Estimate<u32, Memo>,
+        state: &(Packed128, Option<u32>),
+        step: &(Move, u32),
+    ) -> Option<Estimate<u32, Memo>> {
+        Heuristic::<Puzzle<Packed128>>::update(self.0, parent, &state.0, &step.0)
+    }
+}
+
+struct Bench {
+    goal: Board,
+    tables: PatternDatabase,
+    automaton: Arc<Automaton>,
+}
+
+impl Bench {
+    fn new(size: &str, goal: Goal, most_tiles: usize, depth: u32) -> Self {
+        let size = size.parse().unwrap();
+        let goal = goal.board(size).unwrap();
+        let tables =
+            PatternDatabase::build(&goal, &Partition::compact(&goal, most_tiles).unwrap()).unwrap();
+        let automaton =
+            Automaton::new(size, Automaton::build(size, depth, &Cancel::new()).unwrap()).into();
+        Self {
+            goal,
+            tables,
+            automaton,
+        }
+    }
+
+    fn kernel(&self, simd: Simd, board: &Board) -> Kernel {
+        let guide = Guide::new(
+            self.goal.size(),
+            self.goal.blank(),
+            self.tables.views().to_vec(),
+        );
+        Kernel::new(
+            simd,
+            guide.into(),
+            Some(self.automaton.clone()),
+            Positions::new(board, &self.goal).unwrap(),
+        )
+    }
+
+    fn generic(&self, board: &Board) -> Outcome<(Move, u32), u32> {
+        let problem = Pruned(Puzzle::new(&self.goal).unwrap(), &self.automaton);
+        let search = Search::tree(&problem, (problem.0.state(board).unwrap(), None));
+        search
+            .heuristic(Tables(&self.tables))
+            .schedule(Schedule::LeastExceeded)
+            .ida()
+            .unwrap()
+    }
+}
+
+fn driver<'a>() -> Driver<'a, Move, u32> {
+    Driver::new().schedule(Schedule::LeastExceeded)
+}
+
+#[test]
+fn every_path_counts_the_nodes_that_the_generic_engine_does() {
+    let cases = [
+        ("3x3", Goal::Snail, 1, 2, 40),
+        ("3x3", Goal::BlankLast, 8, 8, 40),
+        ("4x4", Goal::BlankFirst, 1, 10, 30),
+        ("4x4", Goal::BlankLast, 5, 2, 50),
+        ("5x2", Goal::Snail, 7, 12, 60),
+        ("3x5", Goal::BlankLast, 4, 10, 44),
+        ("5x5", Goal::BlankLast, 4, 8, 44),
+        ("12x2", Goal::BlankFirst, 3, 8, 36),
+        ("5x1", Goal::BlankLast, 2, 8, 3),
+    ];
+    for (size, goal, most_tiles, depth, scramble) in cases {
+        let bench = Bench::new(size, goal, most_tiles, depth);
+        for board in RandomBoards::scrambled(&bench.goal, scramble, 1).take(8) {
+            let expected = bench.generic(&board);
+            for simd in Simd::available() {
+                let whole = driver().run(&mut bench.kernel(simd, &board)).unwrap();
+                let split = driver()
+                    .run(&mut Parallel::new(bench.kernel(simd, &board)).grain(50))
+                    .unwrap();
+                for found in [whole, split] {
+                    assert_eq!(found.lower_bound, expected.lower_bound, "{simd} {board}");
+                    assert_eq!(
+                        found.stats.completed, expected.stats.completed,
+                        "{simd} {board}"
+                    );
+                    let moves = found.solution.unwrap().moves;
+                    assert!(
+                        moves.len() as u32 == expected.lower_bound
+                            && board.is_solved_by(&moves, &bench.goal)
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn it_lists_and_counts_solutions_that_are_longer_than_a_trail() {
+    let bench = Bench::new("2x5", Goal::BlankLast, 5, 12);
+    let puzzle = Puzzle::<Packed128>::new(&bench.goal).unwrap();
+    for board in RandomBoards::uniform(&bench.goal, 3).take(20) {
+        let (mut expected, mut listed) = (Vec::new(), Vec::new());
+        let keep = |list: &mut Vec<_>, moves: &[Move]| {
+            list.push(moves.to_vec());
+            std::ops::ControlFlow::Continue(())
+        };
+        let search = Search::tree(&puzzle, puzzle.state(&board).unwrap()).heuristic(&bench.tables);
+        search
+            .all(|moves| keep(&mut expected, moves))
+            .ida()
+            .unwrap();
+        let mut kernel = bench.kernel(Simd::standard().unwrap(), &board);
+        driver()
+            .all(|moves| keep(&mut listed, moves))
+            .run(&mut kernel)
+            .unwrap();
+        listed.sort();
+        assert_eq!(listed, expected, "{board}");
+        assert_eq!(
+            driver().count().run(&mut kernel).unwrap().count,
+            expected.len() as u64
+        );
+    }
+}
+
+#[test]
+fn a_bound_that_jumps_still_gives_an_optimal_solution() {
+    let bench = Bench::new("2x5", Goal::BlankLast, 3, 12);
+    for board in RandomBoards::uniform(&bench.goal, 4).take(10) {
+        let mut kernel = bench.kernel(Simd::standard().unwrap(), &board);
+        let found = driver()
+            .schedule(Schedule::Geometric(1.3))
+            .run(&mut kernel)
+            .unwrap();
+        assert_eq!(
+            found.solution.unwrap().moves.len() as u32,
+            bench.generic(&board).lower_bound
+        );
+    }
+}

@@ -1,0 +1,158 @@
+//! The tables and automata that a solver has in hand, and what it would cost to get others.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use deepen_board::Size;
+use deepen_heuristics::pdb::{Builder, Index, Part, Pattern, Shape, Table, View};
+use deepen_search::Cancel;
+
+use crate::automaton::Automaton;
+use crate::cache::{Note, Shelf, Store, TableError};
+
+/// Seconds of one thread for each byte of a table that is built, and of one that is loaded.
+const BUILD_SECONDS: f64 = 12e-9;
+const LOAD_SECONDS: f64 = 0.1e-9;
+/// Seconds that go into any file.
+const FILE_SECONDS: f64 = 0.2e-3;
+/// Builds that take less than this pass without a note.
+const NOTICEABLE_SECONDS: f64 = 0.5;
+/// While a table is built, it takes this many times its size.
+const BUILD_ROOM: u64 = 3;
+
+/// Something that can be stocked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Item {
+    Table(Shape),
+    /// An automaton, by its size and depth.
+    Automaton(Size, u32),
+}
+
+impl Item {
+    fn name(self) -> String {
+        match self {
+            Self::Table(shape) => format!("pattern-{shape}"),
+            Self::Automaton(size, depth) => format!("automaton-{size}-{depth}"),
+        }
+    }
+
+    /// Roughly: its bytes, the bytes more that it takes while it is built, and the seconds that
+    /// one thread needs for that.
+    fn needs(self) -> (u64, u64, f64) {
+        match self {
+            Self::Table(shape) => {
+                let bytes = shape.rough_bytes();
+                (bytes, bytes * BUILD_ROOM, 5.0 * FILE_SECONDS + bytes as f64 * BUILD_SECONDS)
+            }
+            Self::Automaton(size, depth) => {
+                let exits = |side: usize| 2.0 - 2.0 / side as f64;
+                let branching = (exits(size.width()) + exits(size.height()) - 1.0).max(1.0);
+                let strings = 5.0 * branching.powi(depth as i32);
+                let all = strings * size.cells() as f64;
+                (all as u64 / 2, strings as u64 * 100 * rayon::current_num_threads().min(size.cells()) as u64, all * 30e-9)
+            }
+        }
+    }
+}
+
+/// What it takes to get some items.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Price {
+    pub(super) seconds: f64,
+    /// At the peak, beyond what is in hand.
+    pub(super) bytes: u64,
+}
+
+impl Price {
+    /// For a solver that has nothing, in memory or on disk, and one thread.
+    pub(super) fn from_scratch(items: &BTreeSet<Item>) -> f64 {
+        items.iter().map(|item| item.needs().2).sum()
+    }
+}
+
+pub(super) struct Stock {
+    pub(super) store: Store,
+    indexes: Shelf<(Size, usize), Index>,
+    tables: Shelf<Shape, Table>,
+    automata: Shelf<(Size, u32), Automaton>,
+}
+
+impl Stock {
+    pub(super) fn new(store: Store) -> Self {
+        Self { store, indexes: Shelf::default(), tables: Shelf::default(), automata: Shelf::default() }
+    }
+
+    fn in_hand(&self, item: Item) -> bool {
+        match item {
+            Item::Table(shape) => self.tables.get(&shape).is_some(),
+            Item::Automaton(size, depth) => self.automata.get(&(size, depth)).is_some(),
+        }
+    }
+
+    pub(super) fn price(&self, items: &BTreeSet<Item>) -> Price {
+        // Building is bound by memory, so it gains little beyond a few threads.
+        let threads = rayon::current_num_threads().min(8) as f64;
+        let (mut price, mut most_room) = (Price::default(), 0);
+        for &item in items.iter().filter(|&&item| !self.in_hand(item)) {
+            let (bytes, room, seconds) = item.needs();
+            price.bytes += bytes;
+            price.seconds += FILE_SECONDS + bytes as f64 * LOAD_SECONDS;
+            if !self.store.has(&item.name()) {
+                price.seconds += seconds / threads;
+                most_room = most_room.max(room);
+            }
+        }
+        price.bytes += most_room;
+        price
+    }
+
+    /// Gets every item in hand.
+    pub(super) fn fetch(&self, items: &BTreeSet<Item>, cancel: &Cancel) -> Result<(), TableError> {
+        let is_missing = |item: &Item| !self.in_hand(*item) && !self.store.has(&item.name());
+        let missing: BTreeSet<_> = items.iter().copied().filter(is_missing).collect();
+        let total = if Price::from_scratch(&missing) > NOTICEABLE_SECONDS { missing.len() } else { 0 };
+        let announce = |done| (total > 0).then(|| self.store.note(&Note::Building { done, total }));
+        let mut builder = None;
+        for (done, &item) in missing.iter().chain(items.difference(&missing)).enumerate() {
+            (done < total).then(|| announce(done));
+            match item {
+                Item::Table(shape) => drop(self.table_by(shape, &mut builder, cancel)?),
+                Item::Automaton(size, depth) => drop(self.automaton(size, depth, cancel)?),
+            }
+        }
+        announce(total);
+        Ok(())
+    }
+
+    pub(super) fn table(&self, shape: Shape, cancel: &Cancel) -> Result<Arc<Table>, TableError> {
+        self.table_by(shape, &mut None, cancel)
+    }
+
+    /// Leaves the builder, if it needed one, for the next table of the same index.
+    fn table_by(&self, shape: Shape, builder: &mut Option<Builder>, cancel: &Cancel) -> Result<Arc<Table>, TableError> {
+        self.tables.get_or_make(shape, cancel, || {
+            let index = self.indexes.get_or_make((shape.size(), shape.tiles()), cancel, || Ok(shape.index()))?;
+            let bytes = self.store.bytes(&Item::Table(shape).name(), cancel, || {
+                builder.take_if(|builder| !builder.builds(shape));
+                Ok(builder.get_or_insert_with(|| Builder::new(index.clone())).build(shape, cancel)?)
+            })?;
+            Ok(Table::from_bytes(shape, index, bytes)?)
+        })
+    }
+
+    pub(super) fn part(&self, pattern: Pattern, cancel: &Cancel) -> Result<Part, TableError> {
+        Ok(Part::new(pattern, self.table(pattern.shape(), cancel)?)?)
+    }
+
+    pub(super) fn view(&self, patterns: &[Pattern], cancel: &Cancel) -> Result<View, TableError> {
+        let parts = patterns.iter().map(|&pattern| self.part(pattern, cancel));
+        Ok(View::new(parts.collect::<Result<_, _>>()?)?)
+    }
+
+    pub(super) fn automaton(&self, size: Size, depth: u32, cancel: &Cancel) -> Result<Arc<Automaton>, TableError> {
+        self.automata.get_or_make((size, depth), cancel, || {
+            let build = || Automaton::build(size, depth, cancel).ok_or(TableError::Cancelled);
+            Ok(Automaton::new(size, self.store.bytes(&Item::Automaton(size, depth).name(), cancel, build)?))
+        })
+    }
+}
