@@ -174,10 +174,7 @@ impl Price {
         settings: &Settings,
         mut search: impl FnMut(Q, Limits) -> Stats,
     ) -> bool {
-        let may_search_again = matches!(
-            settings.engine,
-            Engine::Ida | Engine::IdaCached | Engine::Fringe
-        );
+        let may_search_again = matches!(settings.engine, Engine::Ida | Engine::IdaCached);
         if queries.is_empty() || (queries.len() <= self.sweeps && !may_search_again) {
             return false;
         }

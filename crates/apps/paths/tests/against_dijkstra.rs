@@ -26,14 +26,10 @@ fn dijkstra<P: Copy + Eq + Hash>(from: P, steps: &impl Fn(P) -> Vec<(P, f64)>) -
     let (mut done, mut open) = (HashMap::new(), vec![(from, 0.0f64)]);
     while let Some(least) = (0..open.len()).min_by(|&a, &b| open[a].1.total_cmp(&open[b].1)) {
         let (place, cost) = open.swap_remove(least);
-        if !done.contains_key(&place) {
-            open.extend(
-                steps(place)
-                    .into_iter()
-                    .map(|(next, step)| (next, cost + step)),
-            );
-            done.insert(place, cost);
-        }
+        done.entry(place).or_insert_with(|| {
+            open.extend(steps(place).iter().map(|&(next, step)| (next, cost + step)));
+            cost
+        });
     }
     done
 }
