@@ -80,6 +80,7 @@ impl<'a> Flat<'a> {
     pub(super) fn new(line: &'a Line, size: Option<Size>) -> Self {
         let tokens = spell_board(line, size)
             .or_else(|| spell_rows(line))
+            .or_else(|| board_column(line))
             .or_else(|| fill_blank(line));
         Self {
             line,
@@ -261,6 +262,26 @@ fn spell_rows(line: &Line) -> Option<Vec<Token>> {
         .flat_map(|word| word.spell(text, Gap::Row))
         .collect();
     (words[1..].iter().all(|word| word.gap == Gap::Row) || is_permutation(&tiles)).then_some(tiles)
+}
+
+/// `7,easy,1 2 3 4 0 6 7 5 8,2,checked`: the one column with many numbers, and the token after it.
+fn board_column(line: &Line) -> Option<Vec<Token>> {
+    let numbers = |column: &[Token]| column.iter().filter_map(Token::number).count();
+    let columns = line
+        .tokens
+        .chunk_by(|_, next| matches!(next.gap, Gap::Space | Gap::Row));
+    let mut full = columns.filter(|column| numbers(column) > 1);
+    let board = full
+        .next()
+        .filter(|board| board.len() >= 6 && board.len() + 1 < line.tokens.len())?;
+    if full.next().is_some() || is_permutation(&line.tokens) {
+        return None;
+    }
+    let from_board = line
+        .tokens
+        .iter()
+        .skip_while(|token| token.span != board[0].span);
+    Some(from_board.take(board.len() + 1).cloned().collect())
 }
 
 /// `1,2,3,4,,6,7,5,8`. Empty cells at the ends are padding if one lies within.

@@ -2,7 +2,7 @@
 
 use super::{
     flat::{Flat, Reading},
-    token::{Gap, Token, Value, fill, tokenize},
+    token::{Gap, Token, Value, fill, is_permutation, tokenize},
 };
 use crate::Size;
 
@@ -30,7 +30,7 @@ impl Line {
     pub(super) fn new(number: u64, text: &str, size: Option<Size>) -> Option<Self> {
         let text = text.split('#').next().unwrap_or_default();
         let (mut tokens, end) = tokenize(text);
-        let is_rule = |token: &Token| token.text(text).bytes().all(|byte| b"-+=".contains(&byte));
+        let is_rule = |token: &Token| token.text(text).bytes().all(|byte| b"-+=`".contains(&byte));
         if tokens.iter().all(is_rule) {
             return None;
         }
@@ -60,16 +60,20 @@ impl Line {
 
     /// Whether this is prose or column names, rather than a board with a slip in it.
     pub(super) fn is_text(&self) -> bool {
-        if self.is_board() {
-            return false;
-        }
-        let words = self
-            .tokens
+        !self.is_board() && 2 * self.words() >= self.tokens.len()
+    }
+
+    /// Whether this could be a title such as `Set 2, 2024`, or else a short row with a slip in it.
+    pub(super) fn could_be_text(&self) -> bool {
+        let words = self.words();
+        !self.is_board() && words > 0 && self.tokens.len() - words < 4
+    }
+
+    fn words(&self) -> usize {
+        self.tokens
             .iter()
             .filter(|token| token.value == Value::Word)
-            .count();
-        let numbers = self.tokens.len() - words;
-        words >= numbers || (self.tokens[0].value == Value::Word && numbers < 4)
+            .count()
     }
 
     /// The token, if there is just one.
@@ -99,11 +103,8 @@ impl Line {
     pub(super) fn board_word(&self, size: Option<Size>) -> Option<usize> {
         let is_board = |word: &Token| {
             let cells = word.span.len();
-            let is_valid = || {
-                super::token::is_permutation(
-                    &word.spell(&self.text, Gap::Space).collect::<Vec<_>>(),
-                )
-            };
+            let is_valid =
+                || is_permutation(&word.spell(&self.text, Gap::Space).collect::<Vec<_>>());
             word.is_spelled(&self.text)
                 && (cells >= 8
                     || ((cells >= 4 || size.is_some_and(|s| s.cells() == cells)) && is_valid()))

@@ -103,7 +103,8 @@ impl<R: BufRead> Reader<R> {
         if self.starts_spelled_grid(&line) {
             line.spell();
         }
-        if line.is_text() {
+        let is_unlike = |next: &Line| next.tokens.len() != line.tokens.len();
+        if line.is_text() || (line.could_be_text() && self.source.peek(0).is_some_and(is_unlike)) {
             return self.read_text(&line).map(Err);
         }
         if let Some(header) = self.as_header(&line) {
