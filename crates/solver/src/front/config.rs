@@ -5,13 +5,19 @@ use std::sync::LazyLock;
 
 use sysinfo::{MemoryRefreshKind, System};
 
+use crate::{Cache, OnNote, Simd};
+
 /// What a [`Solver`](crate::Solver) may use of the machine. The default suits most.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Config {
     /// Where tables are kept between runs.
     pub cache: CacheDir,
     /// The most bytes for tables and caches; by default, [`default_memory`].
     pub memory: Option<u64>,
+    /// The kernel's instruction set; by default, [`Simd::standard`].
+    pub simd: Option<Simd>,
+    /// Hears when tables are being built, are damaged or cannot be saved.
+    pub on_note: Option<OnNote>,
 }
 
 /// Where tables are kept between runs.
@@ -24,6 +30,16 @@ pub enum CacheDir {
     At(PathBuf),
     /// Nowhere: the solver never touches the disk.
     None,
+}
+
+impl CacheDir {
+    pub(super) fn find(&self) -> Option<Cache> {
+        match self {
+            Self::Standard => Cache::standard(),
+            Self::At(folder) => Some(Cache::at(folder)),
+            Self::None => None,
+        }
+    }
 }
 
 /// Half of the memory that was free at the first call, within the limit of any container.

@@ -11,6 +11,7 @@ mod watch;
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::fmt;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -23,6 +24,8 @@ pub use self::options::{Engine, Heuristic, Metric, Options, OptionsError, Trace,
 pub use self::progress::Progress;
 pub use self::report::{Error, Report, Solution, Status};
 use self::watch::Watch;
+use crate::cache::Store;
+use crate::{Simd, SimdError};
 
 /// Boards up to this size have tables, and a proof is within reach for all of them.
 const MAX_TUNED_CELLS: usize = 25;
@@ -44,9 +47,25 @@ pub fn solve(board: &Board) -> Result<Report, Error> {
 ///
 /// Making one costs nothing: tables are loaded or built when they will pay for themselves. Use one
 /// solver for all boards and all threads. Searches run on the current rayon pool.
-#[derive(Debug, Default)]
 pub struct Solver {
-    config: Config,
+    memory: Option<u64>,
+    simd: Result<Simd, SimdError>,
+    store: Store,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new(Config::default())
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("memory", &self.memory)
+            .field("simd", &self.simd)
+            .finish_non_exhaustive()
+    }
 }
 
 /// What surrounds one call of [`Solver::solve_with`].
@@ -62,7 +81,18 @@ pub struct Context<'a> {
 impl Solver {
     /// A solver that keeps within `config`.
     pub fn new(config: Config) -> Self {
-        Self { config }
+        let Config {
+            cache,
+            memory,
+            simd,
+            on_note,
+        } = config;
+        let simd = simd.map_or_else(Simd::standard, Simd::checked);
+        Self {
+            memory,
+            simd,
+            store: Store::new(move || cache.find(), on_note),
+        }
     }
 
     /// Solves a board. One that cannot reach its goal is reported at once, without search.
@@ -121,7 +151,7 @@ impl Solver {
     }
 
     fn memory(&self) -> u64 {
-        self.config.memory.unwrap_or_else(default_memory)
+        self.memory.unwrap_or_else(default_memory)
     }
 }
 

@@ -4,7 +4,7 @@ use deepen_board::{Board, GoalError, Moves};
 use deepen_heuristics::PuzzleError;
 use deepen_search::{Stats, Stop};
 
-use crate::OptionsError;
+use crate::{OptionsError, SimdError, TableError};
 
 /// All that is known about a board when its search has ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,6 +81,12 @@ pub enum Error {
     /// The goal does not fit the board.
     #[error(transparent)]
     Goal(#[from] GoalError),
+    /// The instruction set asked for is not there.
+    #[error(transparent)]
+    Simd(#[from] SimdError),
+    /// The tables asked for cannot be had.
+    #[error(transparent)]
+    Tables(#[from] TableError),
     /// The solver contradicted itself, which is a bug.
     #[error("internal error: {0}")]
     Internal(String),
@@ -89,7 +95,10 @@ pub enum Error {
 impl Error {
     /// Whether other options or another board would mend it.
     pub fn is_bad_request(&self) -> bool {
-        !matches!(self, Self::Internal(_))
+        !matches!(
+            self,
+            Self::Internal(_) | Self::Tables(TableError::System(_) | TableError::Cancelled)
+        )
     }
 }
 
