@@ -1,0 +1,230 @@
+//! Tours of boards that are too large, or too narrow, for one search.
+//!
+//! The board is cut into blocks. The home block holds the start and gets a tour of its own. Each
+//! other block is then taken in as a detour: a move `a -> b` beside it becomes
+//! `a -> c -> ... -> d -> b`, where the walk from `c` to `d` covers the block. The ends of the tour
+//! never change, so a closed tour stays closed. Few of these walks differ, and each is searched for
+//! once, so the time is linear in the squares.
+//!
+//! A tour of a board four squares across has two halves, which share every stretch of the board.
+//! There a block is taken in as two pieces, one by each half.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::ops::Range;
+
+use deepen_search::Stop;
+
+use crate::searcher::{Attempt, Searcher};
+use crate::walk::{Order, Walk};
+use crate::{Board, Square};
+
+/// The nodes that a search for a detour may waste. A block offers many other pairs of ends.
+const DETOUR_SLACK: u64 = 400;
+
+/// A tour of `board` from `start`, or a closed tour from somewhere, or `None` if there is none.
+pub(crate) fn tour(
+    board: Board,
+    start: Option<Square>,
+    searcher: &mut Searcher,
+) -> Result<Option<Vec<Square>>, Stop> {
+    let mut blocks = blocks(board, start.unwrap_or_default());
+    let Some(home) = blocks.next() else {
+        return Ok(None);
+    };
+    let walk = match start {
+        Some(start) => Walk::open(home.board, home.local(start)),
+        None => Walk::closed(home.board),
+    };
+    let pieces: Vec<Piece> = blocks.flat_map(|block| block.parts(board)).collect();
+    let mut variant = 0;
+    // Every start has a tour of its home block unless that is the whole board, so `None` is a proof.
+    while let Some(squares) = searcher.insist(walk, variant)? {
+        let mut growth = Growth::new(
+            board,
+            squares.iter().map(|&square| home.global(square)).collect(),
+        );
+        if growth.take_in_all(&pieces, searcher)? {
+            return Ok(Some(growth.squares()));
+        }
+        variant += 1;
+    }
+    Ok(None)
+}
+
+/// The blocks: first the one that holds `start`, and each later one beside an earlier one.
+fn blocks(board: Board, start: Square) -> impl Iterator<Item = Piece> {
+    // From these lengths up, a block has every tour that the rule of colours allows.
+    let (step, least) = if board.sides().0 == 3 { (4, 9) } else { (6, 6) };
+    let cuts = move |length, at| segments(length, at, step, least);
+    cuts(board.height, start.y).flat_map(move |rows| {
+        cuts(board.width, start.x).map(move |columns| Piece {
+            corner: Square {
+                x: columns.start,
+                y: rows.start,
+            },
+            board: Board {
+                width: columns.len() as u32,
+                height: rows.len() as u32,
+            },
+            half: None,
+        })
+    })
+}
+
+/// Cuts `0..length` into a home segment of at least `least` that holds `at`, and then, outwards
+/// from it, segments of the even length `step`, which is at most `least`.
+fn segments(length: u32, at: u32, step: u32, least: u32) -> impl Iterator<Item = Range<u32>> {
+    let others = length.saturating_sub(least) / step;
+    let before = (at / step).min(others);
+    let home = before * step..length - (others - before) * step;
+    let starts = (0..home.start)
+        .step_by(step as usize)
+        .rev()
+        .chain((home.end..length).step_by(step as usize));
+    [home]
+        .into_iter()
+        .chain(starts.map(move |start| start..start + step))
+}
+
+/// A block, or half of one.
+#[derive(Clone, Copy)]
+struct Piece {
+    corner: Square,
+    board: Board,
+    /// If given, only the outer squares of one colour and the inner squares of the other.
+    half: Option<bool>,
+}
+
+impl Piece {
+    fn parts(self, whole: Board) -> impl Iterator<Item = Self> {
+        let halves: &[_] = if whole.sides().0 == 4 {
+            &[Some(false), Some(true)]
+        } else {
+            &[None]
+        };
+        halves.iter().map(move |&half| Self { half, ..self })
+    }
+
+    fn local(self, square: Square) -> Square {
+        square.jump((-(self.corner.x as i32), -(self.corner.y as i32)))
+    }
+
+    fn global(self, square: Square) -> Square {
+        square.jump((self.corner.x as i32, self.corner.y as i32))
+    }
+
+    /// Whether a square, counted from the piece's corner, is part of it.
+    fn holds(self, local: Square) -> bool {
+        self.board.contains(local)
+            && self
+                .half
+                .is_none_or(|half| half == (local.is_light() != self.board.is_inner_of_four(local)))
+    }
+}
+
+/// The shape of a piece, and the two ends of a walk over it.
+type Detour = (Board, Option<bool>, [Square; 2]);
+
+/// A tour of the pieces taken in so far.
+struct Growth {
+    board: Board,
+    first: Square,
+    /// The square that follows each square of the tour.
+    next: Vec<Option<Square>>,
+    detours: HashMap<Detour, Option<Vec<Square>>>,
+}
+
+impl Growth {
+    fn new(board: Board, home: Vec<Square>) -> Self {
+        let mut growth = Self {
+            board,
+            first: home[0],
+            next: vec![None; board.area()],
+            detours: HashMap::new(),
+        };
+        growth.link(&home);
+        growth
+    }
+
+    fn link(&mut self, squares: &[Square]) {
+        for pair in squares.windows(2) {
+            self.next[self.board.index(pair[0])] = Some(pair[1]);
+        }
+    }
+
+    fn squares(&self) -> Vec<Square> {
+        std::iter::successors(Some(self.first), |&square| {
+            self.next[self.board.index(square)]
+        })
+        .collect()
+    }
+
+    /// Returns `false` if no move beside some piece allows a detour through it.
+    fn take_in_all(&mut self, pieces: &[Piece], searcher: &mut Searcher) -> Result<bool, Stop> {
+        for &piece in pieces {
+            searcher.check()?;
+            match self.find_detour(piece, searcher)? {
+                Some(squares) => self.link(&squares),
+                None => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    /// The squares of a detour, from `a` to `b`.
+    fn find_detour(
+        &mut self,
+        piece: Piece,
+        searcher: &mut Searcher,
+    ) -> Result<Option<Vec<Square>>, Stop> {
+        let board = self.board;
+        for c in piece.board.squares().filter(|&square| piece.holds(square)) {
+            for a in board.neighbours(piece.global(c)) {
+                let Some(b) = self.next[board.index(a)] else {
+                    continue;
+                };
+                for d in board
+                    .neighbours(b)
+                    .map(|d| piece.local(d))
+                    .filter(|&d| piece.holds(d))
+                {
+                    if let Some(walk) = self.walk_over(piece, [c, d], searcher)? {
+                        let inside = walk.iter().map(|&square| piece.global(square));
+                        return Ok(Some([a].into_iter().chain(inside).chain([b]).collect()));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn walk_over(
+        &mut self,
+        piece: Piece,
+        [start, end]: [Square; 2],
+        searcher: &mut Searcher,
+    ) -> Result<Option<&[Square]>, Stop> {
+        let known = match self.detours.entry((piece.board, piece.half, [start, end])) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let walk = Walk {
+                    board: piece.board,
+                    start,
+                    end: Some(end),
+                    order: Order::Warnsdorff,
+                };
+                entry.insert(
+                    match searcher.attempt(
+                        &walk,
+                        walk.begin(|square| piece.holds(square)),
+                        DETOUR_SLACK,
+                    )? {
+                        Attempt::Found(squares) => Some(squares),
+                        Attempt::Exhausted | Attempt::GaveUp => None,
+                    },
+                )
+            }
+        };
+        Ok(known.as_deref())
+    }
+}

@@ -1,0 +1,139 @@
+//! Many depth-limited searches under one set of limits.
+
+use deepen_search::{Budget, Limits, Outcome, Search, Status, Stop};
+
+use crate::Square;
+use crate::walk::{Jump, Order, Trail, Walk};
+
+/// How one search with a small allowance of nodes ended.
+pub(crate) enum Attempt {
+    Found(Vec<Square>),
+    /// There is no such walk.
+    Exhausted,
+    GaveUp,
+}
+
+pub(crate) struct Searcher<'a> {
+    limits: &'a Limits,
+    clock: Budget,
+    nodes: u64,
+}
+
+impl<'a> Searcher<'a> {
+    pub(crate) fn new(limits: &'a Limits) -> Self {
+        Self {
+            limits,
+            clock: Budget::start(limits),
+            nodes: 0,
+        }
+    }
+
+    /// Fails if the time has run out, or the search has been cancelled.
+    pub(crate) fn check(&self) -> Result<(), Stop> {
+        self.clock.check()
+    }
+
+    fn nodes_left(&self) -> u64 {
+        self.limits
+            .max_nodes
+            .unwrap_or(u64::MAX)
+            .saturating_sub(self.nodes)
+    }
+
+    /// What is left of the limits, and at most so many nodes.
+    fn limits(&self, nodes: u64) -> Limits {
+        let time = self
+            .limits
+            .timeout
+            .map(|timeout| timeout.saturating_sub(self.clock.elapsed()));
+        self.limits
+            .clone()
+            .timeout(time)
+            .max_nodes(nodes.min(self.nodes_left()))
+    }
+
+    /// Looks for a walk, and gives up after `slack` nodes more than a walk without a wrong turn.
+    pub(crate) fn attempt(
+        &mut self,
+        walk: &Walk,
+        trail: Trail,
+        slack: u64,
+    ) -> Result<Attempt, Stop> {
+        self.check()?;
+        // The engine counts every move that it lists, and a straight walk lists each of the
+        // board's moves, four to a square, at most once.
+        let (depth, allowance) = (trail.left, slack.saturating_add(4 * u64::from(trail.left)));
+        let is_last = allowance >= self.nodes_left();
+        let outcome = infallible(
+            Search::tree(walk, trail)
+                .limits(self.limits(allowance))
+                .dls(depth as usize),
+        );
+        self.nodes += outcome.stats.counts.generated;
+        match (outcome.solution, outcome.status) {
+            (Some(solution), _) => Ok(Attempt::Found(walk.squares(&solution.moves))),
+            (None, Status::Stopped(Stop::Nodes)) if !is_last => Ok(Attempt::GaveUp),
+            (None, Status::Stopped(stop)) => Err(stop),
+            (None, _) => Ok(Attempt::Exhausted),
+        }
+    }
+
+    /// Finds a walk over a small board, or proves that there is none.
+    ///
+    /// One early mistake can bury a depth-first search, while other tie-breaks succeed at once. So
+    /// it restarts often, with an allowance that grows until a search can finish. Another `variant`
+    /// usually gives another walk.
+    pub(crate) fn insist(
+        &mut self,
+        mut walk: Walk,
+        variant: u32,
+    ) -> Result<Option<Vec<Square>>, Stop> {
+        let mut slack = walk.board.area() as u64;
+        let mut salt = u64::from(variant) << 32;
+        loop {
+            walk.order = if salt == 0 {
+                Order::Warnsdorff
+            } else {
+                Order::Shuffled(salt)
+            };
+            match self.attempt(&walk, walk.begin(|_| true), slack)? {
+                Attempt::Found(squares) => return Ok(Some(squares)),
+                Attempt::Exhausted => return Ok(None),
+                Attempt::GaveUp => (slack, salt) = (slack.saturating_add(slack / 4), salt + 1),
+            }
+        }
+    }
+
+    /// The number of walks, and the limit that cut the count short, if one did.
+    pub(crate) fn count(&mut self, walk: Walk) -> (u64, Option<Stop>) {
+        // In a large count that will be stopped, a good order at least finds some.
+        let order = if walk.board.area() <= 42 {
+            Order::Fixed
+        } else {
+            Order::Warnsdorff
+        };
+        let walk = Walk { order, ..walk };
+        let trail = walk.begin(|_| true);
+        let depth = trail.left;
+        let outcome = infallible(
+            Search::tree(&walk, trail)
+                .limits(self.limits(u64::MAX))
+                .count()
+                .parallel()
+                .dls(depth as usize),
+        );
+        self.nodes += outcome.stats.counts.generated;
+        (outcome.count, stop_of(&outcome))
+    }
+}
+
+pub(crate) fn stop_of(outcome: &Outcome<Jump, u32>) -> Option<Stop> {
+    match outcome.status {
+        Status::Stopped(stop) => Some(stop),
+        Status::Solved | Status::Exhausted => None,
+    }
+}
+
+pub(crate) fn infallible<T>(result: Result<T, deepen_search::Error>) -> T {
+    result.expect("moves cost one, and a board has too few squares for their sum to overflow")
+}
