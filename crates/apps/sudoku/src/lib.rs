@@ -1,1 +1,13 @@
-//! A Sudoku solver, counter and rater.
+#![doc = include_str!("../README.md")]
+
+mod candidates;
+mod cells;
+mod grid;
+mod line;
+mod propagate;
+mod reader;
+mod solver;
+
+pub use grid::{Conflict, Grid, GridError};
+pub use reader::{Cause, Entry, ReadError, Reader};
+pub use solver::{Answer, Solver};

@@ -1,11 +1,216 @@
 //! `deepen sudoku`.
 
-use crate::exit::Exit;
+use std::fmt::{self, Display};
+use std::io::{BufRead, Cursor};
+use std::path::{Path, PathBuf};
 
-/// Solve sudokus
+use anyhow::Result;
+use deepen_sudoku::{Grid, Reader, Solver};
+use deepen_suite::Batch;
+use serde::Serialize;
+
+use crate::exit::{Exit, bad_input, note};
+use crate::input::Input;
+use crate::limits::{LimitArgs, interrupted};
+use crate::output::Output;
+use crate::resources::ResourceArgs;
+
+/// Solve, count and rate Sudoku puzzles
+///
+/// A puzzle is a line of 81 cells, or a grid of nine lines with or without rules. An empty cell is
+/// . or 0, and anything after a colon is ignored. Each puzzle gets one line of output.
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// A file of puzzles, - for standard input, or one puzzle
+    #[arg(value_name = "FILE", default_value = "-")]
+    file: PathBuf,
+    /// Count every solution
+    #[arg(long)]
+    count: bool,
+    /// Rate each puzzle by the fewest guesses that it needs
+    #[arg(long)]
+    rate: bool,
+    /// Print solutions as grids
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+    /// Print one JSON object for each puzzle
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+}
 
-pub(crate) fn run(_args: Args) -> anyhow::Result<Exit> {
-    anyhow::bail!("`deepen sudoku` is not written yet")
+pub(crate) fn run(args: Args) -> Result<Exit> {
+    args.resources.start_threads()?;
+    let (name, input) = open(&args.file)?;
+    let solver = solver()?.limits(args.limits.limits());
+    let output = Output::new();
+    let mut worst = None;
+    Batch::new().until(&interrupted).run(
+        Reader::new(input),
+        |entry, _| match entry {
+            Ok(entry) => Record::solving(&entry.grid, &solver, &args),
+            Err(error) => Record {
+                error: Some(format!("{name}: {error}")),
+                ..Record::new(Status::Invalid)
+            },
+        },
+        |done| {
+            worst = worst.max(Some(done.value.status.exit()));
+            done.value.print(&args, &output)
+        },
+    )?;
+    output.finish()?;
+    if interrupted() {
+        return Ok(Exit::Stopped);
+    }
+    worst.ok_or_else(|| bad_input(format_args!("{name} holds no puzzle")))
+}
+
+fn solver() -> Result<Solver> {
+    match std::env::var("DEEPEN_SIMD") {
+        Ok(name) if !name.is_empty() => (Solver::new().instruction_set(&name.to_lowercase()))
+            .ok_or_else(|| bad_input(format_args!("DEEPEN_SIMD: this processor has no {name}"))),
+        _ => Ok(Solver::new()),
+    }
+}
+
+/// The input, and its name for messages.
+fn open(argument: &Path) -> Result<(String, Box<dyn BufRead + Send>)> {
+    let text = argument.to_string_lossy();
+    let cells = text
+        .chars()
+        .filter(|&c| c.is_ascii_digit() || c == '.')
+        .count();
+    if cells > 60 && !argument.exists() {
+        return Ok((
+            "the argument".into(),
+            Box::new(Cursor::new(text.into_owned())),
+        ));
+    }
+    let input = Input::open(argument)?;
+    Ok((input.name().into(), Box::new(input)))
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Solved,
+    Unsolvable,
+    Invalid,
+    Stopped,
+}
+
+impl Status {
+    fn exit(self) -> Exit {
+        match self {
+            Self::Solved => Exit::Solved,
+            Self::Unsolvable => Exit::NoSolution,
+            Self::Invalid => Exit::BadInput,
+            Self::Stopped => Exit::Stopped,
+        }
+    }
+}
+
+struct Digits(Grid);
+
+impl Serialize for Digits {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+#[derive(Serialize)]
+struct Record {
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution: Option<Digits>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unique: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<u64>,
+    /// What a stopped count has found so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_least: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guesses: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl Record {
+    fn new(status: Status) -> Self {
+        Self {
+            status,
+            solution: None,
+            unique: None,
+            solutions: None,
+            at_least: None,
+            guesses: None,
+            error: None,
+        }
+    }
+
+    fn solving(puzzle: &Grid, solver: &Solver, args: &Args) -> Self {
+        let answer = if args.count {
+            solver.count(puzzle)
+        } else {
+            solver.solve(puzzle)
+        };
+        let rating = if args.rate && answer.unique == Some(true) {
+            solver.rate(puzzle)
+        } else {
+            Ok(None)
+        };
+        let status = match answer.solution {
+            _ if answer.stop.is_some() || rating.is_err() => Status::Stopped,
+            Some(_) => Status::Solved,
+            None => Status::Unsolvable,
+        };
+        let found = args.count.then_some(answer.solutions);
+        Self {
+            solution: answer.solution.map(Digits),
+            unique: answer.unique,
+            solutions: found.filter(|_| answer.stop.is_none()),
+            at_least: found.filter(|_| answer.stop.is_some()),
+            guesses: rating.unwrap_or_default(),
+            ..Self::new(status)
+        }
+    }
+
+    fn print(&self, args: &Args, output: &Output) -> Result<()> {
+        if args.json {
+            return output.json(self);
+        }
+        if let Some(error) = &self.error {
+            note(format_args!("error: {error}"));
+        }
+        match &self.solution {
+            Some(Digits(grid)) if args.show => output.line(format_args!("{grid:#}\n{self}\n")),
+            Some(Digits(grid)) => output.line(format_args!("{grid} {self}")),
+            None => output.line(self),
+        }
+    }
+}
+
+/// The verdict in words.
+impl Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.status, self.solutions, self.at_least) {
+            (Status::Invalid, ..) => f.write_str("invalid"),
+            (Status::Unsolvable, ..) => f.write_str("no solution"),
+            (Status::Stopped, _, Some(found)) => write!(f, "stopped; solutions so far: {found}"),
+            (Status::Stopped, ..) => f.write_str("stopped"),
+            (Status::Solved, Some(count @ 2..), _) => write!(f, "{count} solutions"),
+            (Status::Solved, ..) if self.unique == Some(true) => f.write_str("unique"),
+            (Status::Solved, ..) => f.write_str("many solutions"),
+        }?;
+        match self.guesses {
+            Some(1) => f.write_str(", 1 guess"),
+            Some(guesses) => write!(f, ", {guesses} guesses"),
+            None => Ok(()),
+        }
+    }
 }

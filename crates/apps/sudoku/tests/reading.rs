@@ -1,0 +1,129 @@
+//! Puzzles as people write them.
+
+use deepen_sudoku::{Grid, Reader};
+
+const LINE: &str =
+    "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+
+fn rows() -> Vec<String> {
+    (0..9).map(|row| LINE[row * 9..][..9].to_owned()).collect()
+}
+
+/// Each row's cells with `separator` between them, and `empty` for an empty cell.
+fn table(separator: &str, empty: &str) -> String {
+    let row = |row: &String| {
+        row.chars()
+            .map(String::from)
+            .collect::<Vec<_>>()
+            .join(separator)
+    };
+    rows()
+        .iter()
+        .map(row)
+        .collect::<Vec<_>>()
+        .join("\r\n")
+        .replace('.', empty)
+}
+
+fn read(text: &str) -> Vec<String> {
+    let entries = Reader::new(text.as_bytes());
+    entries
+        .map(|entry| entry.map_or_else(|error| error.to_string(), |entry| entry.grid.to_string()))
+        .collect()
+}
+
+#[test]
+fn every_spelling_gives_the_same_puzzle() {
+    let ruled = format!("{:#}", LINE.parse::<Grid>().unwrap());
+    for text in [
+        LINE.replace('.', "0"),
+        LINE.replace('.', "-"),
+        format!("\u{feff}{LINE}:1:anything\r\n"),
+        format!("quizzes,solutions\n\n\"{LINE}\",123\n"),
+        format!("# a comment\n  {LINE}\t7.2\n\n"),
+        rows().join("/"),
+        format!("Grid 01\n{}", rows().join("\n")),
+        rows().join("\n\n"),
+        rows().join("\r"),
+        format!(".---.---.\n{ruled}\n'---'---'"),
+        ruled.replace('|', "│").replace('-', "─").replace('+', "┼"),
+        ruled,
+        table(" ", "_"),
+        table(", ", "0"),
+        table(";", ""),
+        table("\t", ""),
+    ] {
+        assert_eq!(read(&text), [LINE], "{text}");
+    }
+}
+
+#[test]
+fn grids_follow_each_other_with_or_without_titles() {
+    let grid = rows().join("\n");
+    assert_eq!(
+        read(&format!("{grid}\n{grid}\nPuzzle 3\n{grid}\n\n{LINE}")),
+        [LINE; 4]
+    );
+}
+
+#[test]
+fn a_faulty_puzzle_is_named_and_the_next_is_still_read() {
+    let grid = rows().join("\n");
+    for (faulty, message) in [
+        (
+            LINE[1..].to_owned(),
+            "line 2: found 80 cells where 81 were expected",
+        ),
+        (LINE.replacen('3', "e", 1), "line 2: 'e' is not a cell"),
+        ("not a puzzle".to_owned(), "line 2: expected a puzzle"),
+        (
+            rows()[..8].join("\n"),
+            "line 2: the grid that starts here ends after 8 of its 9 rows",
+        ),
+        (
+            grid.replace("195", "19"),
+            "line 3: found 8 cells where 9 were expected",
+        ),
+        (
+            LINE.replacen('.', "7", 1),
+            "line 2: conflicting clues: 7 is at row 1, column 3 and at row 1, column 5, in the same row",
+        ),
+        (
+            LINE.replacen('.', "8", 1),
+            "line 2: conflicting clues: 8 is at row 1, column 3 and at row 3, column 3, in the same column",
+        ),
+        (
+            LINE.replacen('.', "6", 1),
+            "line 2: conflicting clues: 6 is at row 1, column 3 and at row 2, column 1, in the same box",
+        ),
+    ] {
+        let results = read(&format!("{LINE}\n{faulty}\n{LINE}"));
+        assert!(results[1].starts_with(message), "{}", results[1]);
+        assert_eq!([&results[0], &results[2]], [LINE; 2]);
+    }
+}
+
+#[test]
+fn a_short_grid_does_not_swallow_the_next() {
+    for short in 1..9 {
+        let results = read(&format!(
+            "{}\n\n{}",
+            rows()[..short].join("\n"),
+            rows().join("\n")
+        ));
+        assert_eq!(
+            results,
+            [
+                &format!("line 1: the grid that starts here ends after {short} of its 9 rows"),
+                LINE
+            ]
+        );
+    }
+}
+
+#[test]
+fn one_grid_is_parsed_from_exactly_one_puzzle() {
+    assert!("".parse::<Grid>().is_err());
+    assert!(format!("{LINE}\n{LINE}").parse::<Grid>().is_err());
+    assert!(Grid::new([10; 81]).is_err());
+}
