@@ -1,0 +1,141 @@
+//! The genetic algorithm against exhaustive search, and its limits.
+
+use deepen_routing::{Customer, Improvement, Instance, Point, Report, Solution, Solver};
+use deepen_search::{Cancel, Limits, Stop};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const DEPOT: Point = Point { x: 40.0, y: 55.0 };
+
+fn instance(customers: impl IntoIterator<Item = (u32, u32, u32)>, capacity: u32) -> Instance {
+    let customer = |(x, y, demand): (u32, u32, u32)| Customer {
+        at: Point {
+            x: x.into(),
+            y: y.into(),
+        },
+        demand,
+    };
+    Instance::new(
+        DEPOT,
+        &Vec::from_iter(customers.into_iter().map(customer)),
+        capacity,
+    )
+    .unwrap()
+}
+
+fn scattered(customers: u32) -> Instance {
+    instance(
+        (0..customers).map(|i| (i * i * 37 % 101, i * i * i % 103, 1 + i * 7 % 30)),
+        100,
+    )
+}
+
+fn run(solver: Solver, instance: &Instance, iterations: u64) -> Report {
+    solver
+        .solve(instance, &Limits::new().max_nodes(iterations))
+        .unwrap()
+}
+
+/// The cheapest way to serve `left` and get home, from `at` with `room` in the vehicle.
+fn optimum(instance: &Instance, at: Point, room: u32, left: &[Customer]) -> u64 {
+    let leg = |a: Point, b: Point| (a.x - b.x).hypot(a.y - b.y).round() as u64;
+    let choices = left.iter().enumerate().flat_map(|(index, next)| {
+        let rest = [&left[..index], &left[index + 1..]].concat();
+        let direct = room
+            .checked_sub(next.demand)
+            .map(|room| (leg(at, next.at), room));
+        let reloaded = (
+            leg(at, DEPOT) + leg(DEPOT, next.at),
+            instance.capacity() - next.demand,
+        );
+        direct
+            .into_iter()
+            .chain([reloaded])
+            .map(move |(cost, room)| cost + optimum(instance, next.at, room, &rest))
+    });
+    choices.min().unwrap_or(leg(at, DEPOT))
+}
+
+#[test]
+fn a_seed_gives_the_same_routes_on_any_number_of_threads() {
+    let on_threads = |threads, seed| {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        pool.install(|| run(Solver::new().seed(seed), &scattered(80), 333))
+    };
+    let report = on_threads(1, 7);
+    assert_eq!((report.iterations, report.stop), (333, Some(Stop::Nodes)));
+    assert_eq!(report.solution, on_threads(3, 7).solution);
+    assert_ne!(report.solution, on_threads(1, 8).solution);
+}
+
+#[test]
+fn a_cancelled_run_gives_its_best_so_far_and_can_be_repeated() {
+    let (cancel, instance) = (Cancel::new(), scattered(60));
+    let mut costs = Vec::new();
+    let on_progress = |iterations, cost| {
+        costs.push(cost);
+        if iterations > 200 {
+            cancel.cancel();
+        }
+    };
+    let report = Solver::new()
+        .solve_with_progress(
+            &instance,
+            &Limits::new().cancel(cancel.clone()),
+            on_progress,
+        )
+        .unwrap();
+    assert_eq!(report.stop, Some(Stop::Cancelled));
+    assert!(costs.is_sorted_by(|earlier, later| earlier >= later));
+    assert_eq!(costs.last(), Some(&report.solution.cost()));
+    assert_eq!(
+        run(Solver::new(), &instance, report.iterations).solution,
+        report.solution
+    );
+}
+
+#[test]
+fn local_search_beats_the_genetic_algorithm_alone() {
+    let cost = |improvement| {
+        run(Solver::new().improvement(improvement), &scattered(100), 400)
+            .solution
+            .cost()
+    };
+    assert!(cost(Improvement::LocalSearch) < cost(Improvement::None));
+}
+
+#[test]
+fn extreme_instances_get_feasible_routes() {
+    for instance in [
+        instance([], 5),
+        instance([(1, 1, 0); 30], 0),
+        instance([(40, 55, 1); 50], 7),
+        instance((0..30).map(|i| (i * 3_000_000, i, u32::MAX - i)), u32::MAX),
+        instance((0..30).map(|i| (i * 3_000_000, i, 1)), 2),
+    ] {
+        for iterations in [0, 300] {
+            let solution = run(Solver::new(), &instance, iterations).solution;
+            assert_eq!(
+                Solution::new(&instance, solution.routes().to_vec()),
+                Ok(solution)
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn tiny_instances_are_solved_to_optimality(
+        customers in prop::collection::vec((0..100u32, 0..100u32, 1..=10u32), 1..=7),
+        capacity in 10..40u32,
+    ) {
+        let instance = instance(customers, capacity);
+        let expected = optimum(&instance, DEPOT, 0, instance.customers());
+        prop_assert_eq!(run(Solver::new(), &instance, 1000).solution.cost(), expected);
+    }
+}
