@@ -71,7 +71,7 @@ pub(crate) struct Args {
     #[arg(help_heading = CONTENDERS)]
     heuristics: Vec<Heuristics>,
 
-    /// Nodes generated [default: 50000000]
+    /// Nodes generated [default: 50000000, on boards above 3x3]
     #[arg(long, value_name = "N", help_heading = LIMITS)]
     pub max_nodes: Option<u64>,
     /// Nodes for blind engines and misplaced tiles, on boards above 3x3

@@ -20,6 +20,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use deepen_solver::Simd;
 
 pub(crate) use args::Args;
 use args::Topic;
@@ -34,7 +35,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         .num_threads(threads)
         .build_global()?;
     let tiles = Tiles::new(args)?;
-    let setup = setup::describe(args, "");
+    let setup = setup::describe(args, Simd::standard()?);
     let unwritable = || format!("cannot write to {}", args.out.display());
     fs::create_dir_all(args.out.join("charts")).with_context(unwritable)?;
     let results = Results::create(&args.out, &setup).with_context(unwritable)?;

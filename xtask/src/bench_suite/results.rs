@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use deepen_search::{Status, Stop};
-use deepen_suite::{Distribution, Label, Run, Summary};
+use deepen_suite::{Distribution, Label, Run};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -80,10 +80,8 @@ impl Results {
 
     /// Keeps an experiment's summaries for the end of the JSON file.
     pub(super) fn summarise(&mut self, experiment: &Experiment) {
-        let contenders = experiment.labels().iter().enumerate();
-        let summaries =
-            contenders.map(|(i, label)| summary(experiment, label, experiment.summary(i)));
-        self.summaries.extend(summaries);
+        let contenders = 0..experiment.labels().len();
+        self.summaries.extend(contenders.map(|contender| summary(experiment, contender)));
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
@@ -136,7 +134,8 @@ pub(super) fn limit_name(limit: Stop) -> &'static str {
     }
 }
 
-fn summary(experiment: &Experiment, label: &Label, summary: &Summary) -> Value {
+fn summary(experiment: &Experiment, contender: usize) -> Value {
+let (label, summary) = (&experiment.labels()[contender], experiment.summary(contender));
     let spread =
         |of: &Distribution| json!({"mean": of.mean(), "median": of.median(), "p95": of.p95()});
     json!({
@@ -147,9 +146,24 @@ fn summary(experiment: &Experiment, label: &Label, summary: &Summary) -> Value {
         "solved": summary.solved(),
         "length": spread(&summary.length),
         "generated": spread(&summary.generated),
+        "passes": spread(&summary.passes),
+        "cache_hits": spread(&summary.cache_hits),
         "seconds": spread(&summary.seconds),
         "peak_bytes": spread(&summary.peak_bytes),
         "branching_factor": summary.branching_factor(),
         "nodes_per_second": summary.nodes_per_second(),
+        "speed_up": speed_up(experiment, contender),
     })
+}
+
+fn speed_up(experiment: &Experiment, contender: usize) -> Option<Value> {
+    let baseline = experiment.baseline();
+    let both = experiment.compare(baseline, contender)?;
+    Some(json!({
+        "over": experiment.labels()[baseline].to_string(),
+        "instances": both.instances,
+        "geometric_mean": both.time.typical(),
+        "interval": both.time.interval().map(|interval| interval.into_inner()),
+        "in_total": both.time.of_totals(),
+    }))
 }

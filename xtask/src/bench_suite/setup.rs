@@ -4,17 +4,16 @@ use std::process::Command;
 use std::time::SystemTime;
 use std::{env, fs};
 
+use deepen_solver::Simd;
+
 use super::args::Args;
 
-pub(super) fn describe(args: &Args, instruction_set: &str) -> Vec<(&'static str, String)> {
+pub(super) fn describe(args: &Args, simd: Simd) -> Vec<(&'static str, String)> {
     let known = |text: Option<String>| text.unwrap_or_else(|| "unknown".into());
     let commit = output("git", &["describe", "--always", "--dirty", "--abbrev=12"]);
     vec![
         ("Processor", known(processor())),
-        (
-            "Instruction set",
-            format!("{} {instruction_set}", env::consts::ARCH),
-        ),
+        ("Instruction set", format!("{}, {simd}", env::consts::ARCH)),
         ("Threads", rayon::current_num_threads().to_string()),
         ("Seed", args.seed.to_string()),
         ("Commit", known(commit)),

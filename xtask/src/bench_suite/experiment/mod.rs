@@ -67,6 +67,14 @@ impl Experiment {
         self.labels.iter().position(|label| label.engine == engine)
     }
 
+    /// The first of those that solved the most, so that comparisons with it cover the most.
+    pub(super) fn baseline(&self) -> usize {
+        let contenders = (0..self.labels.len()).rev();
+        contenders
+            .max_by_key(|&i| self.summary(i).solved())
+            .unwrap_or(0)
+    }
+
     pub(super) fn summary(&self, contender: usize) -> &Summary {
         &self.scores.summaries()[contender]
     }

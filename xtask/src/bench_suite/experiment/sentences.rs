@@ -7,6 +7,9 @@ use deepen_suite::{Comparison, Ratio};
 use super::Experiment;
 use crate::bench_suite::report::Unit;
 
+/// With fewer pairs than this, a ratio is given without an interval or a verdict.
+const FEW_PAIRS: u64 = 5;
+
 /// What two contenders can be compared in.
 #[derive(Clone, Copy)]
 pub(crate) enum Quantity {
@@ -38,7 +41,7 @@ impl Quantity {
 
     fn tie(self) -> &'static str {
         match self {
-            Self::Time => "is not measurably faster or slower than",
+            Self::Time => "is about as fast as",
             Self::Nodes => "generates about as many nodes as",
             Self::Memory => "holds about as much memory as",
         }
@@ -89,7 +92,7 @@ impl Experiment {
         let idle = if idle.is_empty() {
             idle
         } else {
-            format!(" Within the limits, none is solved by: {idle}.")
+            format!(" These finish none within the limits: {idle}.")
         };
         Some(format!(
             "On {instances}, {} does best: {} solved, in {} on average.{idle}",
@@ -103,10 +106,10 @@ impl Experiment {
     pub(crate) fn predicate(&self, subject: usize, other: usize, what: Quantity) -> Option<String> {
         let advantage = what.of(self.compare(other, subject)?);
         let better = advantage.typical()? >= 1.0;
-        if advantage
+        let undecided = advantage
             .interval()
-            .is_some_and(|interval| interval.contains(&1.0))
-        {
+            .is_some_and(|interval| interval.contains(&1.0));
+        if undecided && advantage.pairs() >= FEW_PAIRS {
             return Some(what.tie().into());
         }
         let ratio = if better {
@@ -139,7 +142,10 @@ impl Experiment {
 
 /// "2.90–3.50"
 pub(crate) fn interval(ratio: &Ratio) -> Option<String> {
-    let (low, high) = ratio.interval()?.into_inner();
+    let (low, high) = ratio
+        .interval()
+        .filter(|_| ratio.pairs() >= FEW_PAIRS)?
+        .into_inner();
     Some(format!(
         "{}–{}",
         Unit::Times.show(low).trim_end_matches('×'),
@@ -170,7 +176,7 @@ mod tests {
     /// Two contenders with these times; zero stands for a run that hit a limit.
     fn timed(rows: &[[u64; 2]]) -> Experiment {
         let labels = vec![Label::new("bfs", "none"), Label::new("ida", "manhattan")];
-        let mut experiment = Experiment::new("test", "3 boards", labels);
+        let mut experiment = Experiment::new("test", "5 boards", labels);
         for row in rows {
             experiment.add(&row.map(|seconds| Run {
                 status: if seconds > 0 {
@@ -190,19 +196,19 @@ mod tests {
 
     #[test]
     fn the_wording_follows_the_figures() {
-        let sentence = |rows| timed(rows).versus(1, 0, Quantity::Time);
+        let sentence = |rows: &[_]| timed(rows).versus(1, 0, Quantity::Time);
         assert_eq!(
-            sentence(&[[4, 1], [8, 2], [12, 3]]).unwrap(),
-            "On 3 boards, IDA* + Manhattan is 4.00× (4.00–4.00) as fast as BFS."
+            sentence(&[[4, 1]; 5]).unwrap(),
+            "On 5 boards, IDA* + Manhattan is 4.00× (4.00–4.00) as fast as BFS."
         );
         assert_eq!(
-            sentence(&[[1, 2], [0, 2], [3, 0]]).unwrap(),
-            "On the 1 of 3 boards that both solved, IDA* + Manhattan takes 2.00× as long as BFS."
+            sentence(&[[1, 2], [0, 2], [3, 0], [0, 0], [0, 1]]).unwrap(),
+            "On the 1 of 5 boards that both solved, IDA* + Manhattan takes 2.00× as long as BFS."
         );
         assert!(
-            sentence(&[[4, 5], [5, 4], [6, 5]])
+            sentence(&[[4, 5], [5, 4], [6, 5], [5, 6], [7, 5]])
                 .unwrap()
-                .contains("not measurably")
+                .contains("about as fast")
         );
         assert_eq!(sentence(&[[0, 1], [1, 0], [0, 0]]), None);
     }

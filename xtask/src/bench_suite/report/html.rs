@@ -55,6 +55,7 @@ fn write_section(page: &mut String, number: usize, section: &Section) -> Result<
     page.push_str("</ul>\n");
     for exhibit in &section.exhibits {
         match exhibit {
+            Exhibit::Note(note) => writeln!(page, "<p>{}</p>", escape(note))?,
             Exhibit::Table(table) => write_table(page, table)?,
             Exhibit::Chart(chart) => write_chart(page, chart)?,
         }

@@ -37,6 +37,7 @@ fn write_section(text: &mut String, number: usize, section: &Section) -> Result<
     }
     for exhibit in &section.exhibits {
         match exhibit {
+            Exhibit::Note(note) => writeln!(text, "\n{}", escape(note))?,
             Exhibit::Table(table) => write_table(text, table)?,
             Exhibit::Chart(chart) => {
                 let caption = escape(&chart.caption);

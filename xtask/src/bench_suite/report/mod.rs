@@ -44,6 +44,7 @@ pub(super) struct Section {
 }
 
 enum Exhibit {
+    Note(String),
     Table(Table),
     Chart(Chart),
 }
@@ -65,6 +66,12 @@ impl Section {
         self
     }
 
+    /// Adds a lesser finding, among the tables and charts.
+    pub(super) fn note(mut self, sentence: Option<String>) -> Self {
+        self.exhibits.extend(sentence.map(Exhibit::Note));
+        self
+    }
+
     pub(super) fn table(mut self, table: Table) -> Self {
         self.exhibits.push(Exhibit::Table(table));
         self
@@ -81,14 +88,14 @@ impl Section {
     pub(super) fn charts(&self) -> impl Iterator<Item = &Chart> {
         self.exhibits.iter().filter_map(|exhibit| match exhibit {
             Exhibit::Chart(chart) => Some(chart),
-            Exhibit::Table(_) => None,
+            _ => None,
         })
     }
 
     fn tables(&self) -> impl Iterator<Item = &Table> {
         self.exhibits.iter().filter_map(|exhibit| match exhibit {
             Exhibit::Table(table) => Some(table),
-            Exhibit::Chart(_) => None,
+            _ => None,
         })
     }
 

@@ -26,8 +26,11 @@ pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
     for workload in tiles.workloads(&[Kind::Main, Kind::Shallow]) {
         let contenders = contenders(bench.args, tiles, workload);
         let experiment = tiles.race(bench, "engines", workload, contenders)?;
-        let baseline = experiment.find(Engine::Ida.name()).unwrap_or(0);
-        section = section.table(experiment.table(&Column::standard(baseline)));
+        let table = experiment.table(&Column::standard(experiment.baseline()));
+        section = section
+            .table(table)
+            .note(experiment.winner())
+            .note(detours(&experiment));
         if workload.kind == Kind::Main {
             section = section.chart(experiment.solved_chart());
         }
@@ -36,9 +39,11 @@ pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
                 .chart(experiment.nodes_chart())
                 .chart(experiment.memory_chart());
         }
-        experiments.push(experiment);
+        experiments.push((workload.kind, experiment));
     }
-    Ok(findings(&experiments).fold(section, Section::finding))
+    Ok(findings(&experiments)
+        .into_iter()
+        .fold(section, Section::finding))
 }
 
 fn engines(args: &Args) -> &[Engine] {
@@ -54,14 +59,22 @@ fn contenders<'a>(args: &Args, tiles: &'a Tiles, workload: &Workload) -> Vec<Con
         _ if !engine.is_informed() => vec![Heuristic::None],
         chosen if !chosen.is_empty() => chosen,
         _ if engine == Engine::Auto => vec![Heuristic::Auto],
-        _ if workload.heuristic() == Heuristic::Pdb => vec![Heuristic::Manhattan, Heuristic::Pdb],
+
         _ => vec![Heuristic::Manhattan],
     };
     let with_each = |&engine: &Engine| {
         let heuristics = heuristics(engine).into_iter();
         heuristics.map(move |heuristic| tiles.contender(workload, engine, &heuristic))
     };
-    engines(args).iter().flat_map(with_each).collect()
+    let mut contenders: Vec<_> = engines(args).iter().flat_map(with_each).collect();
+    if args.heuristics().is_empty() && workload.heuristic() == Heuristic::Pdb {
+        // Last, so that the others keep their colours from chart to chart.
+        let named = engines(args)
+            .iter()
+            .filter(|&&e| e.is_informed() && e != Engine::Auto);
+        contenders.extend(named.map(|&engine| tiles.contender(workload, engine, &Heuristic::Pdb)));
+    }
+    contenders
 }
 
 fn method(args: &Args, tiles: &Tiles) -> String {
@@ -79,17 +92,21 @@ fn method(args: &Args, tiles: &Tiles) -> String {
     format!("{} {}{notes}", tiles.method(), tiles.blind_method())
 }
 
-fn findings(experiments: &[Experiment]) -> impl Iterator<Item = Option<String>> {
-    let pairs = [(Engine::Ida, Engine::Astar), (Engine::Iddfs, Engine::Bfs)];
-    let trades = pairs.into_iter().flat_map(move |(deepening, storing)| {
-        experiments
-            .iter()
-            .map(move |experiment| trade(experiment, deepening, storing))
-    });
-    let lengths = experiments.first().map(detours);
-    trades
-        .chain(lengths)
-        .chain(experiments.iter().map(Experiment::winner))
+/// The hardest main set first. Engines of the user's choice get at least a winner.
+fn findings(experiments: &[(Kind, Experiment)]) -> Vec<String> {
+    let main = experiments
+        .iter()
+        .rev()
+        .filter(|(kind, _)| *kind == Kind::Main);
+    let informed = main.filter_map(|(_, one)| trade(one, Engine::Ida, Engine::Astar));
+    let blind = experiments
+        .iter()
+        .filter_map(|(_, one)| trade(one, Engine::Iddfs, Engine::Bfs));
+    let mut findings: Vec<_> = informed.chain(blind).collect();
+    if findings.is_empty() {
+        findings.extend(experiments.iter().find_map(|(_, one)| one.winner()));
+    }
+    findings
 }
 
 /// What deepening pays in time for the memory that it saves, with the last heuristic of each.
@@ -123,8 +140,7 @@ fn detours(experiment: &Experiment) -> Option<String> {
         .filter(|engine| engine.is_optimal())
         .find_map(mean)?;
     Some(format!(
-        "On {}, the shortest solutions average {shortest} moves, those of DLS {} and those of DFS {}.",
-        experiment.instances(),
+        "The shortest solutions average {shortest} moves, those of DLS {} and those of DFS {}.",
         mean(&Engine::Dls)?,
         mean(&Engine::Dfs)?,
     ))

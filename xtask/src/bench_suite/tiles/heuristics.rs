@@ -25,11 +25,7 @@ pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
             .iter()
             .map(|h| tiles.contender(workload, Engine::Ida, h));
         let experiment = tiles.race(bench, "heuristics", workload, contenders.collect())?;
-        let baseline = heuristics
-            .iter()
-            .position(|h| *h == Heuristic::Manhattan)
-            .unwrap_or(0);
-        section = section.table(experiment.table(&Column::standard(baseline)));
+        section = section.table(experiment.table(&Column::standard(experiment.baseline())));
         experiments.push(experiment);
         accuracy = Some((workload, heuristics));
     }

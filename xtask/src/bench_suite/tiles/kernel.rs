@@ -1,7 +1,7 @@
 //! The generic engine against the vector kernel.
 
 use anyhow::Result;
-use deepen_solver::Engine;
+use deepen_solver::{Config, Engine, Simd, Solver};
 use deepen_suite::{Contender, Label};
 
 use super::{Kind, Tiles, timed};
@@ -24,7 +24,14 @@ pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
         "Generic engine and vector kernel",
         format!("{method} {}", tiles.method()),
     );
-    let solvers = [("scalar", &tiles.solver)];
+    let solver = |simd| {
+        Solver::new(Config {
+            simd: Some(simd),
+            ..Config::default()
+        })
+    };
+    let mut solvers: Vec<_> = Simd::available().map(|simd| (simd, solver(simd))).collect();
+    solvers.reverse();
     let workloads: Vec<_> = tiles.workloads(&[Kind::Main, Kind::Deep]).collect();
     for workload in workloads
         .into_iter()

@@ -27,6 +27,8 @@ pub(super) struct Tiles {
     workloads: Vec<Workload>,
     max_nodes: u64,
     blind_nodes: u64,
+    /// By default, every engine may finish every 8-puzzle.
+    caps_small_boards: bool,
     limits: Limits,
     max_depth: Option<u32>,
 }
@@ -48,6 +50,7 @@ impl Tiles {
                 .timeout(args.timeout)
                 .max_memory(memory),
             max_depth: args.max_depth,
+            caps_small_boards: args.max_nodes.is_some(),
         })
     }
 
@@ -86,7 +89,12 @@ impl Tiles {
         workload: &Workload,
         contenders: Vec<Contender>,
     ) -> Result<Experiment> {
-        let suite = Suite::new(contenders).limits(self.limits.clone());
+        let capped = self.caps_small_boards || !workload.is_small();
+        let limits = self
+            .limits
+            .clone()
+            .max_nodes(capped.then_some(self.max_nodes));
+        let suite = Suite::new(contenders).limits(limits);
         let (name, labels) = (format!("{topic}-{}", workload.key), suite.labels().cloned());
         bench.measure(&name, &workload.title, labels.collect(), |log| {
             suite.stream(&workload.set, |row| {
@@ -98,13 +106,18 @@ impl Tiles {
     /// The limits, for a section's method.
     fn method(&self) -> String {
         let memory = self.limits.max_memory.unwrap_or_default() as f64;
+        let scope = if self.caps_small_boards {
+            ""
+        } else {
+            ", above 3x3,"
+        };
         let timeout = self.limits.timeout.unwrap_or_default().as_secs_f64();
         format!(
-            "Each run has one thread, and stops at {} nodes, {} or {}; the runs share the cores. \
-             Every solution is replayed, and checked against the other contenders' proofs.",
-            Unit::Count.round(self.max_nodes as f64),
+            "Each run has one thread, and stops at {}, after {} or{scope} at {} nodes; runs share \
+             the cores. Every solution is replayed, and checked against the other contenders' proofs.",
             Unit::Bytes.round(memory),
             Unit::Seconds.round(timeout),
+            Unit::Count.round(self.max_nodes as f64),
         )
     }
 

@@ -4,12 +4,13 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use deepen_board::{Board, Goal, Size};
-use deepen_search::{Stats, Status};
+use deepen_search::{Limits, Stats, Status};
 use deepen_solver::{Context, Heuristic, Options, Report};
 use deepen_suite::{Batch, Label, Run};
 use rayon::ThreadPoolBuilder;
 
-use super::{Kind, Tiles, Workload};
+use super::{Tiles, Workload};
+use crate::bench_suite::args::Args;
 use crate::bench_suite::bench::Bench;
 use crate::bench_suite::experiment::{Column, Experiment, Quantity, interval};
 use crate::bench_suite::report::{Section, Unit};
@@ -44,7 +45,7 @@ pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
         ways take turns, after one untimed round that loads tables. These boards are always random \
         ones for the blank-last goal.";
     let mut section = Section::new("Threads and the batch runner", method);
-    let [batch, hard, easy] = chores(bench)?;
+    let [batch, hard, easy] = chores(bench.args, tiles)?;
     for chore in [batch, hard].iter().filter(|_| threads > 1) {
         let experiment = time(bench, tiles, chore, ways)?;
         section = section
@@ -57,13 +58,14 @@ pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
         .table(experiment.table(&COLUMNS)))
 }
 
-fn chores(bench: &Bench) -> Result<[Chore; 3]> {
-    let args = bench.args;
-    let goal = |side| anyhow::Ok(Goal::BlankLast.board(Size::new(side, side)?)?);
-    let chore = |name, workload: Workload, heuristic| {
+fn chores(args: &Args, tiles: &Tiles) -> Result<[Chore; 3]> {
+    let chore = |name, side, count, heuristic| {
+        let goal = Goal::BlankLast.board(Size::new(side, side)?)?;
+        let workload = Workload::uniform(goal, count, args.seed);
         let boards = workload.set.boards()?.collect::<Result<_, _>>()?;
         let options = Options {
             heuristic,
+            best_effort: false,
             ..Options::default()
         };
         anyhow::Ok(Chore {
@@ -73,18 +75,39 @@ fn chores(bench: &Bench) -> Result<[Chore; 3]> {
             options,
         })
     };
-    let batch = Workload::uniform(goal(4)?, args.scale(300, 50), args.seed);
-    let hard = Workload::scrambled(Kind::Deep, goal(4)?, 80..=80, 1, args.seed);
-    let easy = Workload::uniform(goal(3)?, args.scale(100_000, 10_000), args.seed);
+    let hard = chore("threads-one-board", 5, 1, Heuristic::Manhattan)?;
     Ok([
-        chore("threads-batch", batch, Heuristic::Pdb)?,
-        chore("threads-one-board", hard, Heuristic::Manhattan)?,
-        chore("threads-runner", easy, Heuristic::Auto)?,
+        chore("threads-batch", 4, args.scale(300, 50), Heuristic::Pdb)?,
+        first_passes(tiles, hard, args.scale(600_000_000, 100_000_000))?,
+        chore(
+            "threads-runner",
+            3,
+            args.scale(100_000, 10_000),
+            Heuristic::Auto,
+        )?,
     ])
 }
 
+/// Cuts a board's search down to the passes that `nodes` complete. They are the same work on any
+/// number of threads, whereas the last pass of a search is a matter of luck.
+fn first_passes(tiles: &Tiles, mut chore: Chore, nodes: u64) -> Result<Chore> {
+    let limits = Limits::new().max_nodes(nodes);
+    let trial = Options {
+        limits,
+        ..chore.options.clone()
+    };
+    let bound = tiles
+        .solver
+        .solve(&chore.boards[0], &trial)?
+        .lower_bound
+        .saturating_sub(2);
+    chore.options.max_depth = Some(bound);
+    chore.title = format!("one 24-puzzle, searched to depth {bound}");
+    Ok(chore)
+}
+
 fn time(bench: &mut Bench, tiles: &Tiles, chore: &Chore, ways: &[Way]) -> Result<Experiment> {
-    let rounds = bench.args.scale(7, 3);
+    let rounds = bench.args.scale(7, 5);
     let labels = ways
         .iter()
         .map(|way| Label::new(way.name(), &chore.options.heuristic));
@@ -115,11 +138,11 @@ impl Way {
         }
     }
 
-    /// The whole chore as one run: lengths and nodes summed, and time on the wall clock.
+    /// The whole chore as one run: proved lengths and nodes summed, and time on the wall clock.
     fn run(self, tiles: &Tiles, chore: &Chore) -> Result<Run> {
         let (mut length, mut stats) = (0, Stats::default());
         let mut add = |report: Report| {
-            length += u64::from(report.length().unwrap_or(0));
+            length += u64::from(report.lower_bound);
             stats += report.stats;
         };
         let solve = |board, waiting| {
@@ -166,7 +189,7 @@ fn speed_up(experiment: &Experiment, chore: &Chore) -> Option<String> {
         experiment.predicate(1, 0, Quantity::Time)?,
     );
     Some(format!(
-        "Solving {} on {threads} {gain} on one.",
+        "On {}, a run on {threads} {gain} a run on one.",
         chore.title
     ))
 }

@@ -44,14 +44,13 @@ fn row(trial: &Experiment, variant: usize) -> Vec<Cell> {
     ]
 }
 
-/// "−35%", "+20%" or "4.10×", from the baseline's effort over the variant's.
+/// "−35%" or "+20%", from the baseline's effort over the variant's.
 fn change(ratio: &Ratio) -> Option<String> {
     let share = 1.0 / ratio.of_totals().filter(|&ratio| ratio > 0.0)?;
     Some(match share {
         ..1.0 => format!("−{}", Unit::Percent.show(1.0 - share)),
-        1.0 => "same".into(),
-        ..2.0 => format!("+{}", Unit::Percent.show(share - 1.0)),
-        _ => Unit::Times.show(share),
+        1.0 => "0%".into(),
+        _ => format!("+{}", Unit::Percent.show(share - 1.0)),
     })
 }
 
@@ -84,13 +83,13 @@ pub(super) fn verdict(subject: &str, claim: f64, trials: &[Experiment]) -> Optio
         })
     };
     Some(format!(
-        "Tutorials claim that {subject} saves {}. In nodes that holds on {} of {} workloads ({}), \
-         and in time on {} ({}).",
+        "Tutorials claim that {subject} saves {}. Of {} workloads, that holds in nodes on {} and \
+         in time on {}: nodes change by {}, and time by {}.",
         Unit::Percent.round(claim),
-        holds(Quantity::Nodes),
         results.len(),
-        span(Quantity::Nodes)?,
+        holds(Quantity::Nodes),
         holds(Quantity::Time),
+        span(Quantity::Nodes)?,
         span(Quantity::Time)?,
     ))
 }

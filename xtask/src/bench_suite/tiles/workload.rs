@@ -101,11 +101,15 @@ impl Workload {
         } else {
             String::new()
         };
-        let boards = format!("{} {}", Unit::exact(count as u64), puzzles(size, count));
+        let boards = format!(
+            "{} scrambled {}",
+            Unit::exact(count as u64),
+            puzzles(size, count)
+        );
         Self {
             kind,
             key: format!("{size}-scrambled-{longest}"),
-            title: format!("{boards} scrambled by {span}{longest} moves"),
+            title: format!("{boards} ({span}{longest} moves)"),
             set: Set::scrambled(goal, walks, count, seed),
             size,
             depth: longest as u32,
@@ -175,7 +179,7 @@ fn sizes_and_counts(args: &Args, goal: &Goal) -> Result<Vec<(Size, usize)>> {
     );
     let count = |(i, size): (usize, Size)| match counts.get(i).or(counts.first()) {
         Some(count) => (size, count.get()),
-        None if size.cells() <= SMALL_CELLS => (size, args.scale(100, 20)),
+        None if size.cells() <= SMALL_CELLS => (size, args.scale(100, 12)),
         None => (size, args.scale(50, 8)),
     };
     Ok(sizes.into_iter().enumerate().map(count).collect())
