@@ -25,6 +25,7 @@ pub use self::progress::Progress;
 pub use self::report::{Error, Report, Solution, Status};
 use self::watch::Watch;
 use crate::cache::Store;
+use crate::mtm::Mtm;
 use crate::{Simd, SimdError};
 
 /// Boards up to this size have tables, and a proof is within reach for all of them.
@@ -51,6 +52,7 @@ pub struct Solver {
     memory: Option<u64>,
     simd: Result<Simd, SimdError>,
     store: Store,
+    mtm: Mtm,
 }
 
 impl Default for Solver {
@@ -92,6 +94,7 @@ impl Solver {
             memory,
             simd,
             store: Store::new(move || cache.find(), on_note),
+            mtm: Mtm::default(),
         }
     }
 

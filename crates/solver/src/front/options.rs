@@ -88,10 +88,19 @@ impl Options {
             Err(OptionsError::NoDepth)
         } else if lists && !self.engine.is_optimal() {
             Err(OptionsError::NotOptimal(self.engine))
-        } else if self.metric == Metric::MultiTile && !self.heuristic.bounds_slides() {
+        } else if self.metric == Metric::MultiTile && !self.can_bound_slides() {
             Err(OptionsError::Unsound(self.heuristic.clone()))
         } else {
             Ok(())
+        }
+    }
+
+    /// Only the automatic engine has tables of slides.
+    fn can_bound_slides(&self) -> bool {
+        match self.heuristic {
+            Heuristic::Auto | Heuristic::None => true,
+            Heuristic::Pdb => self.engine == Engine::Auto && self.trace.is_none(),
+            _ => false,
         }
     }
 }
@@ -297,10 +306,6 @@ impl Heuristic {
         Self::LinearConflict,
         Self::Pdb,
     ];
-
-    fn bounds_slides(&self) -> bool {
-        matches!(self, Self::Auto | Self::None | Self::Pdb)
-    }
 }
 
 impl fmt::Display for Heuristic {

@@ -1,40 +1,124 @@
 //! Which search a job goes to.
 
-use super::{Engine, Error, Found, Heuristic, Job, Metric, Solver};
+use deepen_board::Board;
+use deepen_heuristics::pdb::{self, PatternDatabase};
+use deepen_search::{Cancel, Status, Stop};
+
+use super::{Engine, Error, Found, Heuristic, Job, MAX_TUNED_CELLS, Metric, Solver};
+use crate::TableError;
 use crate::named::{Guide, Named};
 
 impl Solver {
+    /// Builds and stores all the tables that long work towards `goal` would, so that no later
+    /// solve has to.
+    ///
+    /// # Errors
+    /// If the goal has more than 25 cells, the system refuses memory, or `cancel` is used.
+    pub fn prepare(&self, goal: &Board, metric: Metric, cancel: &Cancel) -> Result<(), Error> {
+        if goal.size().cells() > MAX_TUNED_CELLS {
+            return Err(TableError::from(pdb::Error::BoardTooLarge(goal.size())).into());
+        }
+        match metric {
+            Metric::SingleTile => {}
+            Metric::MultiTile => self
+                .mtm
+                .prepare(goal, &self.store, &|| self.memory(), cancel)?,
+        }
+        Ok(())
+    }
+
     pub(super) fn search(&self, job: &Job<'_>) -> Result<Found, Error> {
         let options = job.options;
-        if options.metric == Metric::MultiTile {
-            return Err(Error::Internal(
-                "the multi-tile metric is not connected".into(),
-            ));
+        let is_auto = options.engine == Engine::Auto && options.trace.is_none();
+        let is_small = job.board.size().cells() <= MAX_TUNED_CELLS;
+        let named = |guide| self.named(job).search(guide);
+        match (options.metric, &options.heuristic) {
+            _ if !options.engine.is_informed() => self.named(job).search_blindly(),
+            (_, Heuristic::None) => self.named(job).search_blindly(),
+            (Metric::MultiTile, _) if is_auto => {
+                self.mtm.search(job, &self.store, &|| self.memory())
+            }
+            (Metric::MultiTile, _) => self.named(job).search_slides(),
+            (_, Heuristic::Misplaced) => named(Guide::Misplaced),
+            (_, Heuristic::LinearConflict) => named(Guide::LinearConflict),
+            _ if is_auto && is_small => self.tuned_search(job),
+            (_, Heuristic::Manhattan) => named(Guide::Manhattan),
+            (_, Heuristic::Auto) if is_small && options.trace.is_none() => {
+                self.with_tables_if_long(job)
+            }
+            (_, Heuristic::Auto) => named(Guide::LinearConflict),
+            (_, Heuristic::Pdb | Heuristic::Partition(_)) => self.with_tables(job),
         }
-        let engine = if options.engine == Engine::Auto {
-            Engine::Ida
+    }
+
+    fn tuned_search(&self, job: &Job<'_>) -> Result<Found, Error> {
+        self.simd.clone()?;
+        self.named(job).search(Guide::LinearConflict)
+    }
+
+    fn database(&self, job: &Job<'_>) -> Result<PatternDatabase, TableError> {
+        let partition = match &job.options.heuristic {
+            Heuristic::Partition(partition) => partition.clone(),
+            _ => pdb::Partition::compact(job.goal, 5)?,
+        };
+        Ok(PatternDatabase::build(job.goal, &partition)?)
+    }
+
+    /// A named engine with tables.
+    fn with_tables(&self, job: &Job<'_>) -> Result<Found, Error> {
+        match self.database(job) {
+            Ok(tables) => self.named(job).search(Guide::Tables(&tables)),
+            // The search sees the same cancel handle, and stops with the bound of its first node.
+            Err(TableError::Cancelled) => self.named(job).search(Guide::LinearConflict),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// A named engine with linear conflict, and again with tables if that takes about as long as
+    /// building them would.
+    fn with_tables_if_long(&self, job: &Job<'_>) -> Result<Found, Error> {
+        let patience = if job.board.size().cells() <= 16 {
+            1 << 20
         } else {
-            options.engine
+            1 << 24
         };
-        let named = Named {
-            job,
-            engine,
-            memory: self.search_memory(job),
+        if job.limits.max_nodes.is_some_and(|nodes| nodes <= patience) {
+            return self.named(job).search(Guide::LinearConflict);
+        }
+        let limits = &job.limits.clone().max_nodes(patience);
+        let first = self
+            .named(&Job { limits, ..*job })
+            .search(Guide::LinearConflict)?;
+        if !matches!(first.status, Status::Stopped(Stop::Nodes | Stop::Memory)) {
+            return Ok(first);
+        }
+        let rest = Job {
+            limits: &job.limits_after(&first.stats),
+            ..*job
         };
-        named.search(match &options.heuristic {
-            _ if !engine.is_informed() => Guide::Blind,
-            Heuristic::None => Guide::Blind,
-            Heuristic::Misplaced => Guide::Misplaced,
-            Heuristic::Manhattan => Guide::Manhattan,
-            _ => Guide::LinearConflict,
+        let second = match self.with_tables(&rest) {
+            Err(Error::Tables(TableError::TooLarge { .. })) => {
+                self.named(&rest).search(Guide::LinearConflict)
+            }
+            found => found,
+        }?;
+        let mut stats = first.stats;
+        stats += second.stats;
+        Ok(Found {
+            stats,
+            lower_bound: second.lower_bound.max(first.lower_bound),
+            ..second
         })
     }
 
-    /// The bytes that one search may take. On a pool's thread, each of the others may be running
-    /// one too.
-    fn search_memory(&self, job: &Job<'_>) -> usize {
+    fn named<'a>(&self, job: &'a Job<'a>) -> Named<'a> {
+        // On a pool's thread, each of the others may be running a search too.
         let sharers = rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads());
-        let share = usize::try_from(self.memory()).unwrap_or(usize::MAX) / sharers;
-        job.limits.max_memory.unwrap_or(share)
+        let share = || usize::try_from(self.memory()).unwrap_or(usize::MAX) / sharers;
+        Named {
+            job,
+            engine: job.options.engine,
+            memory: job.limits.max_memory.unwrap_or_else(share),
+        }
     }
 }

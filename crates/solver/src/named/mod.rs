@@ -8,7 +8,8 @@ use deepen_heuristics::{LinearConflict, Manhattan, Misplaced, Puzzle};
 use deepen_search::Blind;
 
 use crate::front::{Found, Job};
-use crate::{Engine, Error};
+use crate::mtm::{Crossings, Slides};
+use crate::{Engine, Error, Metric};
 
 /// A heuristic that is ready for use.
 #[derive(Clone, Copy)]
@@ -23,12 +24,29 @@ pub(crate) enum Guide<'a> {
 /// A job for one of the named engines.
 pub(crate) struct Named<'a> {
     pub(crate) job: &'a Job<'a>,
+    /// [`Engine::Auto`] runs as [`Engine::Ida`].
     pub(crate) engine: Engine,
     /// The bytes that the search may take.
     pub(crate) memory: usize,
 }
 
 impl Named<'_> {
+    /// Searches without a heuristic, in either metric.
+    pub(crate) fn search_blindly(&self) -> Result<Found, Error> {
+        match self.job.options.metric {
+            Metric::SingleTile => self.search(Guide::Blind),
+            Metric::MultiTile => {
+                Ok(self.run(&Slides::new(self.job.goal), self.job.board.into(), &Blind)?)
+            }
+        }
+    }
+
+    /// Searches in the multi-tile metric, with the bound that needs no tables.
+    pub(crate) fn search_slides(&self) -> Result<Found, Error> {
+        let Job { board, goal, .. } = *self.job;
+        Ok(self.run(&Slides::new(goal), board.into(), &Crossings::new(goal))?)
+    }
+
     /// Searches in the single-tile metric, on the smallest form that holds the board.
     pub(crate) fn search(&self, guide: Guide<'_>) -> Result<Found, Error> {
         match self.job.board.size().cells() {
