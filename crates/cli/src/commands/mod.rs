@@ -19,6 +19,8 @@ mod route;
 mod solve;
 #[cfg(feature = "sudoku")]
 mod sudoku;
+#[cfg(feature = "tiles")]
+mod tables;
 #[cfg(feature = "xiangqi")]
 mod xiangqi;
 
@@ -32,6 +34,8 @@ pub(crate) enum Command {
     Check(check::Args),
     #[cfg(feature = "tiles")]
     Random(random::Args),
+    #[cfg(feature = "tiles")]
+    Tables(tables::Args),
     #[cfg(feature = "paths")]
     Path(path::Args),
     #[cfg(feature = "knight")]
@@ -56,6 +60,8 @@ impl Command {
             Self::Check(args) => check::run(args),
             #[cfg(feature = "tiles")]
             Self::Random(args) => random::run(args),
+            #[cfg(feature = "tiles")]
+            Self::Tables(args) => tables::run(&args),
             #[cfg(feature = "paths")]
             Self::Path(args) => path::run(args),
             #[cfg(feature = "knight")]

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use deepen_board::{Board, Goal, Notation, Size};
+use deepen_solver::Metric;
 
 use crate::exit::bad_input;
 
@@ -46,6 +47,16 @@ pub(crate) struct NotationArgs {
     /// How moves are written: where the blank goes, where the tile goes (R2U3), or the numbers slid
     #[arg(long, default_value_t, ignore_case = true, value_parser = one_of::<Notation>(Notation::ALL.map(Notation::name)))]
     pub(crate) notation: Notation,
+}
+
+/// What counts as a move.
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct MetricArgs {
+    /// What counts as a move: each tile (stm), or each slide of one or more tiles (mtm)
+    #[arg(long, default_value_t, ignore_case = true)]
+    #[arg(value_parser = one_of::<Metric>(Metric::ALL.iter().map(|metric| metric.name())))]
+    pub(crate) metric: Metric,
 }
 
 /// Parses one of `names`, and lets help and completions list them.

@@ -11,15 +11,20 @@ pub(crate) mod text;
 use std::sync::Arc;
 
 use anyhow::Result;
-use deepen_solver::{Config, Solver};
+use deepen_solver::{Config, Simd, Solver};
 
 use self::progress::Monitor;
+use crate::exit::bad_input;
 use crate::resources::ResourceArgs;
 
 /// A solver within the flags and the environment, whose notes go to `monitor`.
-pub(crate) fn solver(resources: &ResourceArgs, _monitor: &Arc<Monitor>) -> Result<Solver> {
+pub(crate) fn solver(resources: &ResourceArgs, monitor: &Arc<Monitor>) -> Result<Solver> {
+    let simd = Simd::standard().map_err(|error| bad_input(format_args!("DEEPEN_SIMD: {error}")))?;
+    let monitor = Arc::clone(monitor);
     Ok(Solver::new(Config {
         memory: resources.memory,
+        simd: Some(simd),
+        on_note: Some(Arc::new(move |note| monitor.table_news(note))),
         ..Config::default()
     }))
 }

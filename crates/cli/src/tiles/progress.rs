@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use deepen_solver::Progress;
+use deepen_solver::{Note, Progress};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use crate::exit::note;
@@ -21,6 +21,8 @@ use crate::words::{counted, time};
 const NOTICEABLE: Duration = Duration::from_millis(20);
 const TICK: Duration = Duration::from_millis(200);
 const FIRST_BAR: Duration = Duration::from_millis(500);
+/// Without a terminal, a build gets one line once it has taken this long.
+const FIRST_MENTION: Duration = Duration::from_secs(2);
 /// Without a terminal, lines come at doubling intervals between these two.
 const FIRST_LINE: Duration = Duration::from_secs(5);
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
@@ -38,8 +40,19 @@ pub(crate) struct Monitor {
 struct Screen {
     /// The latest news of each long search, and when it came, by place in the batch.
     searches: BTreeMap<usize, (Progress, Instant)>,
+    building: Option<Building>,
+    lost_tables: bool,
     bars: Option<Bars>,
     closed: bool,
+}
+
+/// Tables that are being built.
+#[derive(Clone, Copy)]
+struct Building {
+    done: usize,
+    total: usize,
+    since: Instant,
+    mentioned: bool,
 }
 
 struct Bars {
@@ -67,6 +80,32 @@ impl Monitor {
                 .insert(index, (*progress, Instant::now()));
             self.watch();
         }
+    }
+
+    /// Takes news of the tables.
+    pub(crate) fn table_news(self: &Arc<Self>, news: &Note) {
+        if let Note::Building { done, total } = *news {
+            let mut screen = self.screen();
+            let new = Building {
+                done,
+                total,
+                since: Instant::now(),
+                mentioned: false,
+            };
+            let building = screen
+                .building
+                .map_or(new, |old| Building { done, total, ..old });
+            screen.building = (done < total).then_some(building);
+            self.watch();
+        } else {
+            self.screen().lost_tables |= matches!(news, Note::NotSaved(..));
+            self.note(format_args!("note: {news}"));
+        }
+    }
+
+    /// Whether tables were built that could not be saved.
+    pub(crate) fn lost_tables(&self) -> bool {
+        self.screen().lost_tables
     }
 
     /// Counts the board at this place as done, and runs `print` with the bars out of its way.
@@ -123,6 +162,12 @@ impl Monitor {
                 return;
             } else if on_terminal && now >= FIRST_BAR {
                 self.draw(&mut screen);
+            } else if let Some(building) = &mut screen.building {
+                if building.since.elapsed() >= FIRST_MENTION
+                    && !std::mem::replace(&mut building.mentioned, true)
+                {
+                    note("note: building tables; they are kept for later runs");
+                }
             } else if !on_terminal && now >= next_line {
                 next_line = now + now.min(LONGEST_SILENCE);
                 self.oldest_search(&screen).inspect(|(line, _)| note(line));
@@ -131,7 +176,10 @@ impl Monitor {
     }
 
     fn draw(&self, screen: &mut Screen) {
-        let search = self.oldest_search(screen);
+        let search = screen
+            .building
+            .map(Building::describe)
+            .or_else(|| self.oldest_search(screen));
         // A batch of unknown length may only be waiting for someone to type the next board.
         let is_batch = self
             .total
@@ -174,6 +222,20 @@ impl Monitor {
             );
         }
         Some((line, left.map(|left| spent.div_duration_f64(spent + left))))
+    }
+}
+
+impl Building {
+    fn describe(self) -> (String, Option<f64>) {
+        let Self {
+            done, total, since, ..
+        } = self;
+        let line = format!(
+            "building table {} of {total}, kept for later runs: {}",
+            done + 1,
+            time(since.elapsed())
+        );
+        (line, (total > 1).then(|| done as f64 / total as f64))
     }
 }
 

@@ -7,12 +7,12 @@ use anyhow::Result;
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use deepen_board::Extra;
-use deepen_solver::{Engine, Heuristic, Metric, Options, Trace, Want};
+use deepen_solver::{Engine, Heuristic, Options, Trace, Want};
 
 use crate::exit::bad_input;
 use crate::limits::LimitArgs;
 use crate::resources::ResourceArgs;
-use crate::tiles::args::{NotationArgs, PuzzleArgs, one_of};
+use crate::tiles::args::{MetricArgs, NotationArgs, PuzzleArgs, one_of};
 use crate::tiles::source::Layout;
 
 /// About as many nodes as `dot` can lay out.
@@ -48,11 +48,9 @@ pub(crate) struct Args {
     /// What a number beside a board is; needed only where a line reads both ways
     #[arg(long, value_parser = PossibleValuesParser::new(["index", "length"]).map(extra))]
     extra: Option<Extra>,
+    #[command(flatten)]
+    metric: MetricArgs,
 
-    /// What counts as a move: each tile (stm), or each slide of one or more tiles (mtm)
-    #[arg(long, default_value_t, ignore_case = true, help_heading = "Search")]
-    #[arg(value_parser = one_of::<Metric>(Metric::ALL.iter().map(|metric| metric.name())))]
-    metric: Metric,
     /// Give a short solution at once, without the proof that it is the shortest
     #[arg(long, conflicts_with_all = ["all", "count", "trace"], help_heading = "Search")]
     fast: bool,
@@ -117,7 +115,7 @@ impl Args {
     pub(super) fn options(&self) -> Result<Options> {
         let options = Options {
             goal: self.puzzle.goal()?,
-            metric: self.metric,
+            metric: self.metric.metric,
             want: match (self.all, self.count) {
                 (true, _) => Want::All,
                 (false, true) => Want::Count,
