@@ -16,6 +16,7 @@ use super::manhattan::ManhattanBits;
 use super::order::{self, Shuffles};
 use super::shape::Shape;
 use super::table::Table;
+use super::transpose::transpose;
 
 /// Builds the tables of one [`Index`], sharing the work that does not depend on the shape.
 ///
@@ -30,8 +31,9 @@ pub struct Builder {
 struct Frontier {
     /// A row of words for each cohort: the orders reached.
     reached: MmapMut,
-    /// Likewise, the orders whose distance has its second bit set.
-    second_bit: MmapMut,
+    /// Likewise, those with an odd number of detours. A distance and its Manhattan distance differ
+    /// in their second bit just then, so this starts as the one and is flipped by the other.
+    odd: MmapMut,
     states: Vec<State>,
 }
 
@@ -69,7 +71,8 @@ impl Builder {
             return Err(Error::WrongTable);
         }
         let [even, odd] = &self.graph.sides;
-        let mut frontiers = [self.frontier(even)?, self.frontier(odd)?];
+        let manhattan = ManhattanBits::new(&self.index.grid, shape.homes);
+let mut frontiers = [self.frontier(even, &manhattan)?, self.frontier(odd, &manhattan)?];
         let goal = self.graph.vertices[self.index.cohort(shape.homes, shape.blank)];
         words_mut(&mut frontiers[goal.side].reached)[goal.place * self.words()] = 1;
         frontiers[goal.side].states[goal.place].grew = true;
@@ -84,7 +87,13 @@ impl Builder {
         if cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        let bytes = self.pack(shape, frontiers.map(|frontier| frontier.second_bit))?;
+        let odd = frontiers.map(|frontier| frontier.odd);
+        let odd: [&[u32]; 2] = odd.each_ref().map(|odd| bytemuck::cast_slice(odd));
+        let (vertices, words) = (&self.graph.vertices, self.words());
+        let mut bytes = zeroed(self.index.table_bytes())?;
+        transpose(&mut bytes, self.index.line_bytes(), vertices.len(), |cohort| {
+            &odd[vertices[cohort].side][vertices[cohort].place * words..][..words]
+        });
         Table::from_bytes(shape, self.index.clone(), bytes.make_read_only()?)
     }
 
@@ -92,13 +101,12 @@ impl Builder {
         order::words(self.index.tiles())
     }
 
-    fn frontier(&self, side: &Side) -> Result<Frontier, Error> {
-        let bytes = (side.cohorts * self.words()).saturating_mul(size_of::<u32>());
-        Ok(Frontier {
-            reached: zeroed(bytes)?,
-            second_bit: zeroed(bytes)?,
-            states: vec![State::default(); side.cohorts],
-        })
+    fn frontier(&self, side: &Side, manhattan: &ManhattanBits) -> Result<Frontier, Error> {
+        let bytes = (side.cohorts.len() * self.words()).saturating_mul(size_of::<u32>());
+        let mut odd = zeroed(bytes)?;
+        let rows = words_mut(&mut odd).par_chunks_mut(self.words()).zip(&side.cohorts);
+        rows.for_each_init(Vec::new, |scratch, (row, cohort)| manhattan.second_bits(cohort.occupied, row, scratch));
+        Ok(Frontier { reached: zeroed(bytes)?, odd, states: vec![State::default(); side.cohorts.len()] })
     }
 
     /// Finds the entries at `distance`, and says whether there are any.
@@ -112,14 +120,14 @@ impl Builder {
     ) -> bool {
         let span = self.graph.chunk * self.words();
         let reached = words_mut(&mut target.reached).par_chunks_mut(span);
-        let second_bit = words_mut(&mut target.second_bit).par_chunks_mut(span);
+        let odd = words_mut(&mut target.odd).par_chunks_mut(span);
         let states = target.states.par_chunks_mut(self.graph.chunk);
-        (&side.chunks, reached, second_bit, states)
+        (&side.chunks, reached, odd, states)
             .into_par_iter()
             .with_max_len(4)
-            .map(|(chunk, reached, second_bit, states)| {
-                let second_bit = (distance & 2 != 0).then_some(second_bit);
-                !cancel.is_cancelled() && self.pull(chunk, source, reached, second_bit, states)
+            .map(|(chunk, reached, odd, states)| {
+                let odd = (distance & 2 != 0).then_some(odd);
+                !cancel.is_cancelled() && self.pull(chunk, source, reached, odd, states)
             })
             .reduce(|| false, |a, b| a | b)
     }
@@ -129,7 +137,7 @@ impl Builder {
         chunk: &Chunk,
         source: &Frontier,
         reached: &mut [u32],
-        mut second_bit: Option<&mut [u32]>,
+        mut odd: Option<&mut [u32]>,
         states: &mut [State],
     ) -> bool {
         let words = self.words();
@@ -160,42 +168,14 @@ impl Builder {
                 grew: any != 0,
                 full: all == every_order,
             };
-            if let Some(second_bit) = &mut second_bit {
-                second_bit[at * words..]
+            if let Some(odd) = &mut odd {
+                odd[at * words..]
                     .iter_mut()
                     .zip(&new)
-                    .for_each(|(bits, new)| *bits |= new);
+                    .for_each(|(bits, new)| *bits ^= new);
             }
         }
         states.iter().any(|state| state.grew)
-    }
-
-    /// Writes the rows in their order, at three bytes a word. A distance and its Manhattan distance
-    /// differ in their second bit just when the number of detours is odd.
-    fn pack(&self, shape: Shape, second_bits: [MmapMut; 2]) -> Result<MmapMut, Error> {
-        let (words, row_bytes) = (self.words(), self.index.row_bytes());
-        let manhattan = ManhattanBits::new(&self.index.grid, shape.homes);
-        let mut bytes = zeroed(self.index.table_bytes())?;
-        let rows = bytes.par_chunks_mut(row_bytes).zip(&self.graph.vertices);
-        rows.for_each_init(Vec::new, |sums, (row, vertex)| {
-            let distances: &[u32] = bytemuck::cast_slice(&second_bits[vertex.side]);
-            let distances = &distances[vertex.place * words..];
-            let odd = manhattan
-                .second_bits(vertex.occupied, sums)
-                .zip(distances)
-                .map(|(a, b)| a ^ b);
-            let mut odd = odd.map(u32::to_le_bytes);
-            let (whole, short) = row.as_chunks_mut();
-            whole
-                .iter_mut()
-                .zip(&mut odd)
-                .for_each(|(bytes, [a, b, c, _])| *bytes = [a, b, c]);
-            short
-                .iter_mut()
-                .zip(odd)
-                .for_each(|(byte, [a, ..])| *byte = a);
-        });
-        Ok(bytes)
     }
 }
 

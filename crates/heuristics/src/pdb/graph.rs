@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::cells::Cells;
 use super::index::Index;
-use super::order::Shuffles;
+use super::order::{self, Shuffles};
 
 /// A move into a cohort: where it comes from on the other [`Side`], and what it does to orders.
 #[derive(Clone, Copy)]
@@ -44,11 +44,11 @@ impl Chunk {
 /// The cohorts with an even, or with an odd, number of tiles on the dark squares of a chessboard.
 /// Every move leads to the other side.
 pub(super) struct Side {
-    pub(super) cohorts: usize,
+    pub(super) cohorts: Vec<Vertex>,
     pub(super) chunks: Vec<Chunk>,
 }
 
-/// A row of the table, and its place in the graph.
+/// A cohort, and its place in the graph.
 #[derive(Clone, Copy)]
 pub(super) struct Vertex {
     pub(super) occupied: Cells,
@@ -85,14 +85,15 @@ impl Graph {
             vertex
         };
         let vertices: Vec<_> = index.cohorts().into_iter().map(enrol).collect();
-        let chunk = (1_usize << 15).div_ceil(index.row_bytes().max(32));
+        let chunk = (1_usize << 13).div_ceil(order::words(index.tiles()).max(8));
         let sides = members.map(|members| Side {
-            cohorts: members.len(),
+            
             chunks: members
                 .par_chunks(chunk)
                 .map(|targets| edges_into(targets, &vertices, index, shuffles))
                 .collect(),
-        });
+cohorts: members,
+});
         Self {
             vertices,
             sides,

@@ -2,7 +2,10 @@
 //!
 //! A placing is split in two. Its *cohort* is the set of cells that the tiles occupy, with the
 //! region of the other cells that the blank is in. Its *order* says which tile is on which of those
-//! cells. A table has a row for each cohort, and a row has a bit for each order.
+//! cells. A table has a *line* for each order, and a line has a bit for each cohort.
+//!
+//! Most moves keep the order and change the cohort a little, so a search stays on a few lines, and
+//! a node's entry often shares a cache line with its parent's.
 
 use deepen_board::Size;
 
@@ -25,23 +28,23 @@ pub const BINOMIAL: [[u32; MAX_TILES + 1]; 32] = {
     table
 };
 
-/// The rows of one set of occupied cells: one for each region of the others.
+/// The cohorts of one set of occupied cells: one for each region of the others.
 ///
-/// The low 25 bits are the first row. The rest hold a three-bit region for each *domino*, a pair of
+/// The low 25 bits are the first cohort. The rest hold a three-bit region for each *domino*, a pair of
 /// neighbouring cells: where both are free they are in one region, so a field serves both.
 #[derive(Clone, Copy, Debug)]
-pub struct Rows(u64);
+pub struct Cohorts(u64);
 
-impl Rows {
-    /// Row 0, wherever the blank is.
+impl Cohorts {
+    /// Cohort 0, wherever the blank is.
     pub const FIRST: Self = Self(0);
     const FIRST_BITS: u8 = 25;
-    /// Regions beyond this many share the last row, which can only lower a distance.
+    /// Regions beyond this many share the last cohort, which can only lower a distance.
     const MAX_REGIONS: usize = 8;
 
-    /// The row for a blank whose cell has this [`Index::field`].
+    /// The cohort for a blank whose cell has this [`Index::field`].
     #[inline(always)]
-    pub fn row(self, field: u8) -> usize {
+    pub fn cohort(self, field: u8) -> usize {
         let first = self.0 & ((1 << Self::FIRST_BITS) - 1);
         (first + (self.0.wrapping_shr(field.into()) & 7)) as usize
     }
@@ -53,9 +56,8 @@ pub struct Index {
     pub(super) grid: Grid,
     tiles: usize,
     fields: [u8; 32],
-    rows: Vec<Rows>,
+    by_rank: Vec<Cohorts>,
     cohorts: usize,
-    row_bytes: usize,
 }
 
 impl Index {
@@ -64,34 +66,33 @@ impl Index {
             grid: Grid::new(size),
             tiles,
             fields: std::array::from_fn(|cell| domino_field(size, cell)),
-            rows: Vec::with_capacity(BINOMIAL[size.cells()][tiles] as usize),
+            by_rank: Vec::with_capacity(BINOMIAL[size.cells()][tiles] as usize),
             cohorts: 0,
-            row_bytes: order::count(tiles).div_ceil(8),
         };
         for occupied in index.occupancies() {
-            let (rows, regions) = index.rows_from(index.cohorts, occupied);
-            index.rows.push(rows);
+            let (cohorts, regions) = index.cohorts_from(index.cohorts, occupied);
+            index.by_rank.push(cohorts);
             index.cohorts += regions;
         }
         index
     }
 
-    fn rows_from(&self, first: usize, occupied: Cells) -> (Rows, usize) {
-        let mut rows = first as u64;
+    fn cohorts_from(&self, first: usize, occupied: Cells) -> (Cohorts, usize) {
+        let mut cohorts = first as u64;
         let mut regions = 0;
         let mut free = self.grid.all - occupied;
         while let Some(cell) = free.first() {
             let region = self.grid.region(occupied, cell);
             if regions > 0 {
-                let number = regions.min(Rows::MAX_REGIONS - 1) as u64;
-                rows = region
+                let number = regions.min(Cohorts::MAX_REGIONS - 1) as u64;
+                cohorts = region
                     .iter()
-                    .fold(rows, |rows, c| rows | number << self.field(c));
+                    .fold(cohorts, |cohorts, c| cohorts | number << self.field(c));
             }
             free = free - region;
             regions += 1;
         }
-        (Rows(rows), regions.min(Rows::MAX_REGIONS))
+        (Cohorts(cohorts), regions.min(Cohorts::MAX_REGIONS))
     }
 
     /// Every set of cells that the tiles can occupy, in the order of their ranks.
@@ -104,26 +105,26 @@ impl Index {
         std::iter::successors(Some((1 << self.tiles) - 1), next).map(Cells)
     }
 
-    /// The occupied cells and the blank's region of each row.
+    /// The occupied cells and the blank's region of each cohort.
     pub(super) fn cohorts(&self) -> Vec<(Cells, Cells)> {
-        let mut cohorts = vec![(Cells(0), Cells(0)); self.cohorts];
-        for (occupied, rows) in self.occupancies().zip(&self.rows) {
+        let mut all = vec![(Cells(0), Cells(0)); self.cohorts];
+        for (occupied, cohorts) in self.occupancies().zip(&self.by_rank) {
             for cell in (self.grid.all - occupied).iter() {
-                let cohort = &mut cohorts[rows.row(self.field(cell))];
+                let cohort = &mut all[cohorts.cohort(self.field(cell))];
                 *cohort = (occupied, cohort.1 | Cells::only(cell));
             }
         }
-        cohorts
+        all
     }
 
-    /// The row for tiles on `occupied` and the blank on `blank`.
+    /// The cohort for tiles on `occupied` and the blank on `blank`.
     #[inline]
     pub(super) fn cohort(&self, occupied: Cells, blank: usize) -> usize {
         let terms = occupied
             .iter()
             .zip(1..)
             .map(|(cell, nth)| BINOMIAL[cell][nth]);
-        self.rows[terms.sum::<u32>() as usize].row(self.field(blank))
+        self.by_rank[terms.sum::<u32>() as usize].cohort(self.field(blank))
     }
 
     pub(super) fn suits(&self, shape: Shape) -> bool {
@@ -135,28 +136,28 @@ impl Index {
         self.tiles
     }
 
-    /// The rows of each set of occupied cells, by the set's rank: the sum of `BINOMIAL[cell][n]`
+    /// The cohorts of each set of occupied cells, by the set's rank: the sum of `BINOMIAL[cell][n]`
     /// over its `n`th lowest cell, from `n = 1`.
-    pub fn rows(&self) -> &[Rows] {
-        &self.rows
+    pub fn by_rank(&self) -> &[Cohorts] {
+        &self.by_rank
     }
 
-    /// What [`Rows::row`] needs to know of the blank's cell.
+    /// What [`Cohorts::cohort`] needs to know of the blank's cell.
     #[inline]
     pub fn field(&self, blank: usize) -> u8 {
         self.fields[blank % 32]
     }
 
-    /// The length of a row. Within it, the bit of a placing is the sum over tiles `t`, from 0, of
-    /// `t!` times the number of earlier tiles that lie on a later cell.
+    /// The length of a line. The line of a placing is the sum over tiles `t`, from 0, of `t!` times
+    /// the number of earlier tiles that lie on a later cell.
     #[inline]
-    pub fn row_bytes(&self) -> usize {
-        self.row_bytes
+    pub fn line_bytes(&self) -> usize {
+        self.cohorts.next_multiple_of(64) / 8
     }
 
     /// The length of a table.
     pub fn table_bytes(&self) -> usize {
-        self.cohorts.saturating_mul(self.row_bytes)
+        order::count(self.tiles).saturating_mul(self.line_bytes())
     }
 }
 
@@ -168,5 +169,5 @@ fn domino_field(size: Size, cell: usize) -> u8 {
     } else {
         size.width() - 1 - column
     };
-    Rows::FIRST_BITS + 3 * (size.cell(row, along) / 2) as u8
+    Cohorts::FIRST_BITS + 3 * (size.cell(row, along) / 2) as u8
 }

@@ -3,14 +3,12 @@
 use super::cells::{Cells, Grid};
 use super::order::{self, WORD};
 
-/// The two low bits of a number for each of a word's orders.
-type Bits = (u32, u32);
-
 /// For each place in an order and each cell, the distance home of the tile in that place.
 pub(super) struct ManhattanBits {
     words: usize,
     cells: usize,
-    terms: Vec<Bits>,
+    /// A row of words for its lowest bit, then a row for its second.
+terms: Vec<u32>,
 }
 
 impl ManhattanBits {
@@ -24,17 +22,16 @@ impl ManhattanBits {
                     1 << (rank % WORD);
             }
         }
-        let mut terms = vec![(0, 0); tiles * cells * words];
-        for (at, term) in terms.chunks_mut(words).enumerate() {
+        let mut terms = vec![0; tiles * cells * 2 * words];
+        for (at, term) in terms.chunks_mut(2 * words).enumerate() {
             let (place, cell) = (at / cells, at % cells);
             for (orders, home) in holders[place * tiles * words..]
                 .chunks(words)
                 .zip(homes.iter())
             {
                 let distance = grid.distance(cell, home);
-                for (bits, orders) in term.iter_mut().zip(orders) {
-                    bits.0 |= orders * (distance & 1);
-                    bits.1 |= orders * (distance >> 1 & 1);
+                for (_, row) in term.chunks_mut(words).enumerate().filter(|(bit, _)| distance >> bit & 1 == 1) {
+                    row.iter_mut().zip(orders).for_each(|(word, orders)| *word |= orders);
                 }
             }
         }
@@ -45,20 +42,17 @@ impl ManhattanBits {
         }
     }
 
-    /// For each word of orders on `occupied`, those whose distance has its second bit set.
-    pub(super) fn second_bits<'a>(
-        &self,
-        occupied: Cells,
-        sums: &'a mut Vec<Bits>,
-    ) -> impl Iterator<Item = u32> + use<'a> {
-        sums.clear();
-        sums.resize(self.words, (0, 0));
+    /// Marks in `second`, which starts empty, the orders on `occupied` whose distance has its
+    /// second bit set. `lowest` is scratch space.
+    pub(super) fn second_bits(&self, occupied: Cells, second: &mut [u32], lowest: &mut Vec<u32>) {
+        lowest.clear();
+        lowest.resize(self.words, 0);
         for (place, cell) in occupied.iter().enumerate() {
-            let terms = &self.terms[(place * self.cells + cell) * self.words..];
-            for (sum, term) in sums.iter_mut().zip(terms) {
-                *sum = (sum.0 ^ term.0, sum.1 ^ term.1 ^ (sum.0 & term.0));
+            let (low, high) = self.terms[(place * self.cells + cell) * 2 * self.words..].split_at(self.words);
+            for ((lowest, second), (low, high)) in lowest.iter_mut().zip(&mut *second).zip(low.iter().zip(high)) {
+                *second ^= high ^ (*lowest & low);
+                *lowest ^= low;
             }
         }
-        sums.iter().map(|sum| sum.1)
     }
 }

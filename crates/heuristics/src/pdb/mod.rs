@@ -19,6 +19,7 @@ mod order;
 mod partition;
 mod shape;
 mod table;
+mod transpose;
 mod view;
 
 use deepen_board::{Size, Tile};
@@ -26,7 +27,7 @@ use deepen_board::{Size, Tile};
 pub use build::Builder;
 pub use cells::{Cells, MAX_CELLS};
 pub use database::{Memo, PatternDatabase};
-pub use index::{BINOMIAL, Index, Rows};
+pub use index::{BINOMIAL, Cohorts, Index};
 pub use partition::Partition;
 pub use shape::{Pattern, Shape};
 pub use table::Table;

@@ -41,9 +41,9 @@ impl Shape {
         // The more crowded and the narrower the board, the more regions the tiles cut it into.
         let density = tiles as f64 / cells as f64;
         let cuts = 1.0 + 1.5 / (self.size.width() as f64 - 1.0).max(1.0);
-        let regions = 1.0 + 0.4 * cuts * cells as f64 * density.powi(2) * (1.0 - density);
-        let rows = f64::from(BINOMIAL[cells][tiles]) * regions;
-        rows as u64 * order::count(tiles).div_ceil(8) as u64
+        let regions = 1.0 + 0.45 * cuts * cells as f64 * density.powi(2) * (1.0 - density);
+        let cohorts = f64::from(BINOMIAL[cells][tiles]) * regions;
+        cohorts as u64 * order::count(tiles) as u64 / 8
     }
 }
 

@@ -98,7 +98,7 @@ impl Table {
         &self.index
     }
 
-    /// Its rows, [`Index::table_bytes`] long in all. Bits count from the lowest of each byte.
+    /// Its lines, [`Index::table_bytes`] long in all. Bits count from the lowest of each byte.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -106,9 +106,9 @@ impl Table {
     /// Whether the number of detours is odd.
     #[inline]
     pub(super) fn is_odd(&self, placing: &Placing) -> bool {
-        let row = self.index.cohort(placing.occupied, placing.blank);
+        let cohort = self.index.cohort(placing.occupied, placing.blank);
         let order = order::rank(placing.occupied.iter().map(|cell| placing.tiles[cell]));
-        self.bytes[row * self.index.row_bytes() + order / 8] >> (order % 8) & 1 == 1
+        self.bytes[order * self.index.line_bytes() + cohort / 8] >> (cohort % 8) & 1 == 1
     }
 
     /// Counts the detours on a shortest way home, by walking it. Placings that cannot get home

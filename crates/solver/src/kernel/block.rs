@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 
 use super::guide::{Guide, Lens, NOWHERE};
 use super::lanes::{Aligned, BLOCK, Lanes, Lut, NUMBERS, Plane, WIDEST, vectors};
-use super::locate::Addresses;
+
 use super::stack::{Layout, Stack};
 use crate::automaton::{Exit, Row};
 
@@ -63,6 +63,24 @@ static TRAIL_BITS: Lut = {
     }
     Aligned(bits)
 };
+
+static BIT: Lut = {
+    let mut bit = [0; 64];
+    let mut n = 0;
+    while n < 8 {
+        bit[n] = 1 << n;
+        n += 1;
+    }
+    Aligned(bit)
+};
+
+/// What the nodes of a block have read in the tables of one view.
+#[derive(Default)]
+pub(super) struct Readings {
+    pub(super) bytes: Plane,
+    /// The low bits of each cohort, which say which bit of its byte is the entry.
+    pub(super) cohorts: Plane,
+}
 
 /// Which nodes are cut off.
 #[derive(Clone, Copy)]
@@ -178,17 +196,17 @@ impl Block {
         simd: S,
         layout: Layout,
         view: usize,
-        read: Option<(&Lens, &Addresses, &Plane)>,
+        read: Option<(&Lens, &Plane, &Readings)>,
         goals: &mut Vec<Trail>,
     ) {
         let zero = V::simd_from(simd, 0);
         self.alive = 0;
         for at in vectors::<S, V>(self.len) {
             let mut rise = V::load(simd, &self.rise, at);
-            if let Some((lens, addresses, bytes)) = read {
-                let bit = V::load(simd, &addresses.parts, at).look_up(&lens.bit_of);
-                let is_even =
-                    (V::load(simd, bytes, at) & V::load(simd, &addresses.bits, at)).simd_eq(zero);
+            if let Some((lens, parts, readings)) = read {
+                let bit = V::load(simd, parts, at).look_up(&lens.bit_of);
+                let wanted = (V::load(simd, &readings.cohorts, at) & 7).look_up(&BIT);
+let is_even = (V::load(simd, &readings.bytes, at) & wanted).simd_eq(zero);
                 let parities = &mut self.planes[layout.parities(view)];
                 let before = V::load(simd, parities, at);
                 let flip = (before ^ is_even.select(zero, bit)) & bit;

@@ -48,26 +48,14 @@ const WEIGHTS: [(usize, u8); Guide::MAX_TILES] = [
     (2, 7),
 ];
 
-static BIT: Lut = {
-    let mut bit = [0; 64];
-    let mut n = 0;
-    while n < 32 {
-        bit[n] = 1 << (n % 8);
-        n += 1;
-    }
-    Aligned(bit)
-};
-
 /// Where each node of a block finds its bit, in the table of the tile that has just moved.
 #[derive(Default)]
 pub(super) struct Addresses {
     pub(super) parts: Plane,
-    /// The rank of the occupied cells, and the blank's field: together, the row.
+    /// The rank of the occupied cells, and the blank's field: together, the cohort.
     pub(super) ranks: Aligned<u32, BLOCK>,
     pub(super) fields: Plane,
-    /// The byte in the row, and the bit in the byte.
-    pub(super) offsets: Aligned<u16, BLOCK>,
-    pub(super) bits: Plane,
+    pub(super) lines: Aligned<u16, BLOCK>,
     digits: [Plane; DIGITS],
     order: [Plane; 3],
 }
@@ -139,7 +127,7 @@ impl Addresses {
                 digits[digit] += cells[place].look_up(&TERMS[place][digit]);
             }
         });
-        order[0].look_up(&BIT).store(&mut self.bits, at);
+        
         for (sum, plane) in digits
             .into_iter()
             .zip(&mut self.digits)
@@ -158,7 +146,7 @@ impl Addresses {
         }
         for node in at..at + lanes {
             let order = |n: usize| u16::from(self.order[n][node]);
-            self.offsets[node] = order(0) / 8 + order(1) * (24 / 8) + order(2) * (720 / 8);
+            self.lines[node] = order(0) + order(1) * 24 + order(2) * 720;
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use deepen_heuristics::pdb::{Rows, View};
+use deepen_heuristics::pdb::{Cohorts, View};
 use deepen_search::{Counts, Meter, Stop};
 use fearless_simd::Simd;
 
-use super::block::{Block, Cutoff, Trail};
+use super::block::{Block, Cutoff, Readings, Trail};
 use super::guide::Guide;
 use super::lanes::{BLOCK, Lanes, Plane, Vectorised, prefetch};
 use super::locate::Addresses;
@@ -22,7 +22,7 @@ pub(super) struct Workspace {
     block: Block,
     /// Those of one view are worked out while the entries of another are on their way.
     addresses: [Addresses; 2],
-    read: Plane,
+    read: Readings,
 }
 
 impl Workspace {
@@ -47,9 +47,9 @@ impl Workspace {
 /// One table, as the loop reads it.
 #[derive(Clone, Copy)]
 struct Source<'a> {
-    rows: &'a [Rows],
+    cohorts: &'a [Cohorts],
     bytes: &'a [u8],
-    row_bytes: usize,
+    line_bytes: usize,
 }
 
 /// The tables of a view by the numbers of its parts. A tile in no part reads a table of one entry.
@@ -57,16 +57,16 @@ type Sources<'a> = [Source<'a>; 2 * Guide::MAX_PARTS];
 
 fn sources(view: &View) -> Sources<'_> {
     let mut sources = [Source {
-        rows: &[Rows::FIRST],
+        cohorts: &[Cohorts::FIRST],
         bytes: &[0],
-        row_bytes: 0,
+        line_bytes: 0,
     }; 2 * Guide::MAX_PARTS];
     for (source, part) in sources.iter_mut().zip(view.parts()) {
         let (index, bytes) = (part.table().index(), part.table().bytes());
         *source = Source {
-            rows: index.rows(),
+            cohorts: index.by_rank(),
             bytes,
-            row_bytes: index.row_bytes(),
+            line_bytes: index.line_bytes(),
         };
     }
     sources
@@ -121,7 +121,7 @@ impl Vectorised for Walk<'_, '_> {
                         (odd, &*even)
                     };
                     if let Some(view) = next.checked_sub(1) {
-                        request(&sources[view], current, block.living(), &mut entries);
+                        request(&sources[view], current, block.living(), &mut entries, &mut read.cohorts);
                     }
                     if let Some(lens) = guide.lenses.get(next) {
                         let blanks = &block.planes[guide.blank_home];
@@ -142,9 +142,9 @@ impl Vectorised for Walk<'_, '_> {
                     }
                     if let Some(view) = next.checked_sub(1) {
                         for (&node, entry) in block.living().iter().zip(&entries) {
-                            read[usize::from(node)] = **entry;
+                            read.bytes[usize::from(node)] = **entry;
                         }
-                        let read = Some((&guide.lenses[view], current, &*read));
+                        let read = Some((&guide.lenses[view], &current.parts, &*read));
                         block.settle::<S, V>(simd, guide.layout, view, read, goals);
                     }
                 }
@@ -163,13 +163,14 @@ fn request<'a>(
     sources: &Sources<'a>,
     addresses: &Addresses,
     living: &[u8],
-    entries: &mut [&'a u8; BLOCK],
+    entries: &mut [&'a u8; BLOCK], cohorts: &mut Plane,
 ) {
     for (&node, entry) in living.iter().zip(entries) {
         let node = usize::from(node);
         let source = &sources[usize::from(addresses.parts[node]) % sources.len()];
-        let row = source.rows[addresses.ranks[node] as usize].row(addresses.fields[node]);
-        *entry = &source.bytes[row * source.row_bytes + usize::from(addresses.offsets[node])];
+        let cohort = source.cohorts[addresses.ranks[node] as usize].cohort(addresses.fields[node]);
+        cohorts[node] = cohort as u8;
+        *entry = &source.bytes[usize::from(addresses.lines[node]) * source.line_bytes + cohort / 8];
         prefetch(*entry);
     }
 }
