@@ -56,6 +56,9 @@ impl Budget {
         }
     }
 
+    /// How many slots a growing table may fill or move between two [`check`](Self::check)s.
+    pub(crate) const SLOTS_PER_CHECK: usize = 1 << 14;
+
     /// The time since [`start`](Self::start); zero without the `std` feature.
     pub fn elapsed(&self) -> Duration {
         self.stopwatch.elapsed()
@@ -173,6 +176,10 @@ impl Meter<'_> {
     #[inline]
     pub fn nodes(&self) -> u64 {
         self.reported + (self.allowance - self.fuel) as u64
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        self.budget
     }
 
     /// Counts `nodes` more nodes, and says whether it is time to [`poll`](Self::poll).

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use crate::{Cost, Estimate, Heuristic, Problem};
+use crate::{Cost, Problem};
 
 /// The move of a problem made of closures: one of a state's successors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,26 +90,9 @@ where
     fn cost(&self, _: &S, step: &Self::Move) -> C {
         step.cost
     }
-}
-
-/// The heuristic that [`Search::new`](crate::Search::new) makes of its closure. A [`Step`] holds
-/// the child, so the child can be judged before the step is taken.
-pub struct StepHeuristic<F>(pub(crate) F);
-
-impl<P, S, C, L, F> Heuristic<P> for StepHeuristic<F>
-where
-    P: Problem<State = S, Cost = C, Move = Step<S, C, L>>,
-    F: Fn(&S) -> C,
-{
-    type Memo = ();
 
     #[inline]
-    fn evaluate(&self, state: &S) -> Estimate<C> {
-        Estimate::new(self.0(state))
-    }
-
-    #[inline]
-    fn update(&self, _: &Estimate<C>, _: &S, step: &Step<S, C, L>) -> Option<Estimate<C>> {
-        Some(Estimate::new(self.0(&step.state)))
+    fn target<'m>(&self, step: &'m Self::Move) -> Option<&'m S> {
+        Some(&step.state)
     }
 }

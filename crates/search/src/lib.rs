@@ -30,7 +30,7 @@ mod trace;
 
 pub use best_first::Workspace;
 pub use budget::{Budget, Meter};
-pub use closures::{FnProblem, Step, StepHeuristic};
+pub use closures::{FnProblem, Step};
 pub use cost::Cost;
 pub use depth_first::Backtracker;
 pub use driver::Driver;

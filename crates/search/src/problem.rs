@@ -46,6 +46,13 @@ pub trait Problem {
         Self::Cost::ONE
     }
 
+    /// The state that `mv` leads to, if the move holds it, as an arc holds its end. The engines
+    /// can then judge the state without making the move.
+    #[inline]
+    fn target<'m>(&self, _mv: &'m Self::Move) -> Option<&'m Self::State> {
+        None
+    }
+
     /// The number of `state`, if the states are numbered densely from zero, as the cells of a grid
     /// or the nodes of a graph are. A*, fringe search and BFS then use an array in place of a hash
     /// table. Either every state has a number of its own, or none has.

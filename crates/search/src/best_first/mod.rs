@@ -166,9 +166,13 @@ where
             } else {
                 checked_step(problem.cost(&state, mv))?
             };
-            let undo = problem.make(&mut state, mv);
-            self.reach(&state, g.plus(step), id, Some(mv))?;
-            problem.unmake(&mut state, mv, undo);
+            if let Some(target) = problem.target(mv) {
+                self.reach(target, g.plus(step), id, Some(mv))?;
+            } else {
+                let undo = problem.make(&mut state, mv);
+                self.reach(&state, g.plus(step), id, Some(mv))?;
+                problem.unmake(&mut state, mv, undo);
+            }
         }
         moves.clear();
         self.moves = moves;
@@ -215,12 +219,7 @@ where
                     phase: Phase::Open,
                 };
                 (
-                    workspace.insert(
-                        vacancy,
-                        record,
-                        problem.heap_bytes(state),
-                        budget.max_memory(),
-                    )?,
+                    workspace.insert(vacancy, record, problem.heap_bytes(state), budget)?,
                     h,
                 )
             }
@@ -231,7 +230,7 @@ where
         } else if L::FIRST_IS_BEST && problem.is_goal(state) {
             self.solved(id)?;
         } else {
-            self.open.push(Ticket { f, h, id });
+            self.open.push(Ticket::new(f, h, id));
         }
         Ok(())
     }

@@ -11,9 +11,19 @@ use crate::{Cost, Counts, cost};
 /// ticket, and whichever comes up later is ignored.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ticket<C> {
-    pub(super) f: C,
-    pub(super) h: C,
-    pub(super) id: Id,
+    f: C,
+    /// Ranks the estimates well enough to break ties, in less space.
+    h: u32,
+    id: Id,
+}
+
+impl<C: Cost> Ticket<C> {
+    #[inline]
+    pub(super) fn new(f: C, h: C, id: Id) -> Self {
+        // Floats that are not negative are ordered as their bits are.
+        let h = (h.to_f64().to_bits() >> 31) as u32;
+        Self { f, h, id }
+    }
 }
 
 /// The order in which to expand states.

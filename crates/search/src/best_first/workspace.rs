@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::hash::Hash;
 
 use crate::filter::hash;
-use crate::{Cost, Stop};
+use crate::{Budget, Cost, Stop};
 
 /// The storage of A*, fringe search, BFS and DFS, for states `S`, moves `M` and costs `C`.
 ///
@@ -26,7 +26,7 @@ pub struct Workspace<S, M, C> {
 /// The position of a record.
 pub(super) type Id = u32;
 
-/// No record: the parent of the start, or an empty slot.
+/// No record: the parent of the start.
 pub(super) const NONE: Id = Id::MAX;
 
 #[derive(Debug)]
@@ -47,12 +47,9 @@ pub(crate) enum Phase {
     Reopened,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Slot {
-    /// Part of the state's hash: enough to move the slot, and to rule out most other states.
-    tag: u32,
-    id: Id,
-}
+/// Part of a state's hash, enough to move the slot and to rule out most other states; and one more
+/// than the id. An empty slot is all zeros, so a new table needs no filling.
+type Slot = (u32, Id);
 
 /// Where to file a state that has no record.
 #[derive(Clone, Copy)]
@@ -127,23 +124,23 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
         let tag = hash(state) as u32;
         let mask = self.by_hash.len().wrapping_sub(1);
         let mut at = tag as usize & mask;
-        while let Some(slot) = self.by_hash.get(at).filter(|slot| slot.id != NONE) {
-            if slot.tag == tag && holds(slot.id) {
-                return Ok(slot.id);
+        while let Some(&(other, next_id @ 1..)) = self.by_hash.get(at) {
+            if other == tag && holds(next_id - 1) {
+                return Ok(next_id - 1);
             }
             at = (at + 1) & mask;
         }
         Err(Vacancy::Hash(tag))
     }
 
-    /// Files a new record, unless the index would have to outgrow `max_memory`.
-    #[inline]
+    /// Files a new record, unless growing to hold it would exceed a limit.
+    #[inline(always)]
     pub(super) fn insert(
         &mut self,
         vacancy: Vacancy,
         record: Record<S, M, C>,
         heap_bytes: usize,
-        max_memory: usize,
+        budget: &Budget,
     ) -> Result<Id, Stop> {
         if self.records.len() == self.records.capacity() {
             self.grow_records()?;
@@ -152,15 +149,15 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
         match vacancy {
             Vacancy::Index(index) => {
                 if index >= self.by_index.len() {
-                    self.grow_by_index(index, max_memory)?;
+                    self.grow_by_index(index, budget)?;
                 }
                 self.by_index[index] = id;
             }
             Vacancy::Hash(tag) => {
                 if self.records.len() * 3 >= self.by_hash.len() * 2 {
-                    self.grow_by_hash(max_memory)?;
+                    self.grow_by_hash(budget)?;
                 }
-                Self::place(&mut self.by_hash, Slot { tag, id });
+                Self::place(&mut self.by_hash, (tag, id + 1));
             }
         }
         self.records.push(record);
@@ -180,10 +177,10 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
     }
 
     #[inline]
-    fn place(slots: &mut [Slot], slot: Slot) {
+    fn place(slots: &mut [Slot], slot @ (tag, _): Slot) {
         let mask = slots.len() - 1;
-        let mut at = slot.tag as usize & mask;
-        while slots[at].id != NONE {
+        let mut at = tag as usize & mask;
+        while slots[at].1 != 0 {
             at = (at + 1) & mask;
         }
         slots[at] = slot;
@@ -202,9 +199,9 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
     }
 
     #[cold]
-    fn grow_by_index(&mut self, index: usize, max_memory: usize) -> Result<(), Stop> {
+    fn grow_by_index(&mut self, index: usize, budget: &Budget) -> Result<(), Stop> {
         let len = index.saturating_add(index / 2 + 1);
-        self.afford(len.saturating_mul(size_of::<Id>()), max_memory)?;
+        self.afford(len.saturating_mul(size_of::<Id>()), budget)?;
         // Zeroed memory is mapped only when it is touched, which `resize` would do.
         let mut larger = vec![0; len];
         larger[..self.by_index.len()].copy_from_slice(&self.by_index);
@@ -213,19 +210,23 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
     }
 
     #[cold]
-    fn grow_by_hash(&mut self, max_memory: usize) -> Result<(), Stop> {
+    fn grow_by_hash(&mut self, budget: &Budget) -> Result<(), Stop> {
         let len = (self.by_hash.len() * 2).max(64);
-        self.afford(len * size_of::<Slot>(), max_memory)?;
-        let mut larger = vec![Slot { tag: 0, id: NONE }; len];
-        for &slot in self.by_hash.iter().filter(|slot| slot.id != NONE) {
-            Self::place(&mut larger, slot);
+        self.afford(len * size_of::<Slot>(), budget)?;
+        let mut larger = vec![(0, 0); len];
+        for chunk in self.by_hash.chunks(Budget::SLOTS_PER_CHECK) {
+            budget.check()?;
+            for &slot in chunk.iter().filter(|(_, next_id)| *next_id != 0) {
+                Self::place(&mut larger, slot);
+            }
         }
         self.by_hash = larger;
         Ok(())
     }
 
-    fn afford(&self, bytes: usize, max_memory: usize) -> Result<(), Stop> {
-        let fits = self.memory().saturating_add(bytes) <= max_memory.min(isize::MAX as usize);
+    fn afford(&self, bytes: usize, budget: &Budget) -> Result<(), Stop> {
+        let fits =
+            self.memory().saturating_add(bytes) <= budget.max_memory().min(isize::MAX as usize);
         if fits { Ok(()) } else { Err(Stop::Memory) }
     }
 }

@@ -136,10 +136,13 @@ where
             self.cut_off(state, Some(mv), *node);
             return Ok((None, 0));
         }
-        if !self
-            .filter
-            .enter(self.problem, state, node.g, &mut self.report.counts)
-        {
+        if !self.filter.enter(
+            self.problem,
+            state,
+            node.g,
+            &mut self.report.counts,
+            self.meter.budget(),
+        ) {
             self.show(state, Some(mv), *node, Fate::Duplicate);
             return Ok((None, 0));
         }
@@ -176,18 +179,24 @@ where
             ..
         } = *self;
         let (parent, waiting, updates) = (*node, &mut self.stack.waiting, &mut self.updates);
+        let (filter, may_skip) = (&*self.filter, !self.observer.is_watching());
         let (mut eldest, mut rank, mut stacked, mut error) = (None, 0, 0, None);
         // `for_each`, unlike `next`, lets a problem unroll its moves.
         problem.moves(state, last).for_each(
             #[inline(always)]
             |mv| {
                 rank += 1;
+                let target = problem.target(&mv);
+                if target.is_some_and(|target| may_skip && filter.is_parent(target)) {
+                    return;
+                }
                 let step = if unit_costs {
                     P::Cost::ONE
                 } else {
                     problem.cost(state, &mv)
                 };
                 let update = heuristic.update(&parent.h, state, &mv);
+                let update = update.or_else(|| target.map(|target| heuristic.evaluate(target)));
                 *updates &= update.is_some();
                 let Estimate { cost, memo } = update.unwrap_or(Estimate {
                     cost: P::Cost::ZERO,

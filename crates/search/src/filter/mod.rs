@@ -6,9 +6,9 @@ mod table;
 use core::hash::Hash;
 
 use self::path::PathSet;
-use self::table::Table;
+use self::table::{Growth, Table};
 use crate::engine::Pass;
-use crate::{Cost, Counts, Problem};
+use crate::{Budget, Cost, Counts, Problem};
 
 /// Decides which nodes a depth-first search may skip: [`Tree`] or [`Graph`].
 pub trait Filter<P: Problem>: sealed::Hooks<P> {}
@@ -16,7 +16,7 @@ pub trait Filter<P: Problem>: sealed::Hooks<P> {}
 impl<P: Problem, F: sealed::Hooks<P>> Filter<P> for F {}
 
 pub(crate) mod sealed {
-    use super::{Counts, Pass, Problem};
+    use super::{Budget, Counts, Pass, Problem};
 
     pub trait Hooks<P: Problem> {
         /// An empty filter of the same kind, whose cache takes at most a `share`th of this one's
@@ -27,8 +27,14 @@ pub(crate) mod sealed {
         fn begin(&mut self, pass: &Pass<'_, P::Cost>);
 
         /// Puts `state` on the path, unless it may be skipped.
-        fn enter(&mut self, problem: &P, state: &P::State, g: P::Cost, counts: &mut Counts)
-        -> bool;
+        fn enter(
+            &mut self,
+            problem: &P,
+            state: &P::State,
+            g: P::Cost,
+            counts: &mut Counts,
+            budget: &Budget,
+        ) -> bool;
 
         /// Puts `state` on the path, come what may.
         fn force(&mut self, problem: &P, state: &P::State);
@@ -38,6 +44,9 @@ pub(crate) mod sealed {
 
         /// Whether [`enter`](Self::enter) would refuse `state`.
         fn refuses(&self, state: &P::State, g: P::Cost) -> bool;
+
+        /// Whether `state` is the last but one on the path: the commonest refusal, and the quickest.
+        fn is_parent(&self, state: &P::State) -> bool;
 
         /// The bytes held.
         fn memory(&self) -> usize;
@@ -57,7 +66,7 @@ impl<P: Problem> sealed::Hooks<P> for Tree {
     fn begin(&mut self, _: &Pass<'_, P::Cost>) {}
 
     #[inline]
-    fn enter(&mut self, _: &P, _: &P::State, _: P::Cost, _: &mut Counts) -> bool {
+    fn enter(&mut self, _: &P, _: &P::State, _: P::Cost, _: &mut Counts, _: &Budget) -> bool {
         true
     }
 
@@ -69,6 +78,11 @@ impl<P: Problem> sealed::Hooks<P> for Tree {
 
     #[inline]
     fn refuses(&self, _: &P::State, _: P::Cost) -> bool {
+        false
+    }
+
+    #[inline]
+    fn is_parent(&self, _: &P::State) -> bool {
         false
     }
 
@@ -91,28 +105,35 @@ pub struct Graph<S, C> {
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
-    /// The size of the table, unless another is chosen.
-    pub const DEFAULT_CACHE: usize = 64 << 20;
+    /// The most that the default table may take, in bytes.
+    pub const DEFAULT_CACHE: usize = 256 << 20;
 
     /// A filter whose table grows, as it fills, to at most `bytes`. Zero means no table.
     pub fn with_cache(bytes: usize) -> Self {
+        Self::with_table(Table::new(bytes, Growth::WhenFull))
+    }
+
+    fn with_table(table: Table<S, C>) -> Self {
         Self {
             path: PathSet::new(),
-            table: Table::new(bytes),
+            table,
         }
     }
 }
 
+/// A filter whose table outgrows the processor's cache only if that pays, and then up to
+/// [`DEFAULT_CACHE`](Self::DEFAULT_CACHE).
 impl<S: Clone + Eq + Hash, C: Cost> Default for Graph<S, C> {
     fn default() -> Self {
-        Self::with_cache(Self::DEFAULT_CACHE)
+        Self::with_table(Table::new(Self::DEFAULT_CACHE, Growth::WhenItPays))
     }
 }
 
 impl<P: Problem<State: Eq + Hash>> sealed::Hooks<P> for Graph<P::State, P::Cost> {
     fn fresh(&self, max_memory: usize, share: usize) -> Self {
         // A quarter of the memory is left for the path.
-        Self::with_cache(self.table.max_bytes().min(max_memory / 4 * 3) / share)
+        let bytes = self.table.max_bytes.min(max_memory / 4 * 3) / share;
+        Self::with_table(Table::new(bytes, self.table.growth))
     }
 
     fn begin(&mut self, pass: &Pass<'_, P::Cost>) {
@@ -121,14 +142,21 @@ impl<P: Problem<State: Eq + Hash>> sealed::Hooks<P> for Graph<P::State, P::Cost>
     }
 
     #[inline]
-    fn enter(&mut self, problem: &P, state: &P::State, g: P::Cost, counts: &mut Counts) -> bool {
+    fn enter(
+        &mut self,
+        problem: &P,
+        state: &P::State,
+        g: P::Cost,
+        counts: &mut Counts,
+        budget: &Budget,
+    ) -> bool {
         let hash = hash(state);
         if self.path.contains(hash, state) {
             return false;
         }
         let heap_bytes = problem.heap_bytes(state);
-        if !self.table.visit(hash, state, g, heap_bytes, counts) {
-            counts.cache_hits += 1;
+        self.table.make_room(heap_bytes, budget);
+        if !self.table.visit(hash, state, g, counts) {
             return false;
         }
         self.path.push(hash, state.clone(), heap_bytes);
@@ -148,6 +176,11 @@ impl<P: Problem<State: Eq + Hash>> sealed::Hooks<P> for Graph<P::State, P::Cost>
     fn refuses(&self, state: &P::State, g: P::Cost) -> bool {
         let hash = hash(state);
         self.path.contains(hash, state) || self.table.covers(hash, state, g)
+    }
+
+    #[inline]
+    fn is_parent(&self, state: &P::State) -> bool {
+        self.path.last_but_one() == Some(state)
     }
 
     fn memory(&self) -> usize {

@@ -27,8 +27,8 @@ struct Link<S> {
 const END: usize = usize::MAX;
 
 impl<S: Eq> PathSet<S> {
-    /// Buckets for each state. Sparse, so that a test rarely meets another state's chain.
-    const SPREAD: usize = 8;
+    /// Enough that a test on a short path rarely meets another state's chain.
+    const MIN_BUCKETS: usize = 512;
 
     pub(super) fn new() -> Self {
         Self {
@@ -52,7 +52,7 @@ impl<S: Eq> PathSet<S> {
 
     #[inline]
     pub(super) fn push(&mut self, hash: u64, state: S, heap_bytes: usize) {
-        if self.stack.len() * Self::SPREAD >= self.heads.len() {
+        if self.stack.len() >= self.heads.len() {
             self.grow();
         }
         let bucket = self.bucket(hash);
@@ -67,6 +67,13 @@ impl<S: Eq> PathSet<S> {
             let bucket = self.bucket(link.hash);
             self.heads[bucket] = link.next;
         }
+    }
+
+    #[inline]
+    pub(super) fn last_but_one(&self) -> Option<&S> {
+        self.stack
+            .get(self.stack.len().wrapping_sub(2))
+            .map(|link| &link.state)
     }
 
     pub(super) fn clear(&mut self) {
@@ -87,7 +94,7 @@ impl<S: Eq> PathSet<S> {
 
     #[cold]
     fn grow(&mut self) {
-        self.heads = vec![END; (self.heads.len() * 2).max(64)];
+        self.heads = vec![END; (self.heads.len() * 2).max(Self::MIN_BUCKETS)];
         for at in 0..self.stack.len() {
             let bucket = self.bucket(self.stack[at].hash);
             self.stack[at].next = core::mem::replace(&mut self.heads[bucket], at);

@@ -6,23 +6,37 @@
 
 use alloc::vec::Vec;
 use core::hash::Hash;
+use core::hint::select_unpredictable;
 use core::num::NonZeroU32;
 
-use crate::{Cost, Counts};
+use crate::{Budget, Cost, Counts};
 
-/// Open addressing with linear probing. It forgets nothing until it is half full at its greatest
-/// size; from then on a state gets a short probe, and evicts the entry there that is worth least.
+/// Open addressing with linear probing. It forgets nothing while it is less than half full; after
+/// that, unless it grows, a state gets a short probe and evicts the entry there that is worth least.
 #[derive(Debug)]
 pub(super) struct Table<S, C> {
+    pub(super) max_bytes: usize,
+    pub(super) growth: Growth,
     slots: Vec<Option<Entry<S, C>>>,
     len: usize,
-    max_bytes: usize,
     /// What one slot costs, a state's own heap included.
     slot_bytes: usize,
-    /// Set once the table can grow no further.
-    crowded: bool,
+    /// Visits and hits since the table last grew.
+    visits: usize,
+    hits: usize,
+    /// The number of visits at which to think again about growing.
+    next_review: usize,
     pass: NonZeroU32,
     keep_ties: bool,
+}
+
+/// When a table that is half full grows, if it may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Growth {
+    WhenFull,
+    /// A probe that misses the processor's cache costs as much as several nodes of a cheap
+    /// problem. So a large table has to be earned: by many hits, or by a very long search.
+    WhenItPays,
 }
 
 #[derive(Debug)]
@@ -35,23 +49,28 @@ struct Entry<S, C> {
 
 impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
     const MIN_SLOTS: usize = 64;
-    const GROWTH: usize = 4;
+    const FACTOR: usize = 4;
     const SHORT_PROBE: usize = 2;
+    /// A table may grow freely until it has this many bytes, and so stays in a level-2 cache.
+    const SMALL: usize = 256 << 10;
+    /// It earns its growth with a hit in this many visits,
+    const VISITS_PER_HIT: usize = 8;
+    /// or with this many visits for each slot.
+    const VISITS_PER_SLOT: usize = 256;
 
-    pub(super) fn new(max_bytes: usize) -> Self {
+    pub(super) fn new(max_bytes: usize, growth: Growth) -> Self {
         Self {
+            max_bytes,
+            growth,
             slots: Vec::new(),
             len: 0,
-            max_bytes,
             slot_bytes: size_of::<Option<Entry<S, C>>>(),
-            crowded: false,
+            visits: 0,
+            hits: 0,
+            next_review: 0,
             pass: NonZeroU32::MIN,
             keep_ties: false,
         }
-    }
-
-    pub(super) fn max_bytes(&self) -> usize {
-        self.max_bytes
     }
 
     pub(super) fn memory(&self) -> usize {
@@ -66,110 +85,143 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
     /// Whether a node of `state` at cost `g` may be skipped.
     pub(super) fn covers(&self, hash: u64, state: &S, g: C) -> bool {
         let entry = self
-            .slot_for(hash, state)
+            .find(hash, state)
+            .ok()
             .and_then(|at| self.slots[at].as_ref());
-        entry.is_some_and(|entry| entry.state == *state && self.outranks(entry, g))
+        entry.is_some_and(|entry| entry.outranks(g, self.pass, self.keep_ties))
+    }
+
+    /// Grows the table, if it may and should, for states that own `heap_bytes` each.
+    #[inline]
+    pub(super) fn make_room(&mut self, heap_bytes: usize, budget: &Budget) {
+        if self.is_crowded() && self.visits >= self.next_review {
+            self.review(heap_bytes, budget);
+        }
     }
 
     /// Records a node of `state` at cost `g` and returns true, unless it may be skipped.
     #[inline]
-    pub(super) fn visit(
-        &mut self,
-        hash: u64,
-        state: &S,
-        g: C,
-        heap_bytes: usize,
-        counts: &mut Counts,
-    ) -> bool {
-        if !self.crowded && self.len * 2 >= self.slots.len() {
-            self.grow(heap_bytes);
-        }
-        let Some(at) = self.slot_for(hash, state) else {
-            return true;
-        };
-        let pass = self.pass;
-        match &self.slots[at] {
-            Some(entry) if entry.state != *state => {}
-            Some(entry) if self.outranks(entry, g) => return false,
-            Some(entry) => counts.reexpanded += u64::from(entry.pass == pass && g < entry.g),
-            None => self.len += 1,
-        }
-        match &mut self.slots[at] {
-            Some(entry) => {
-                entry.state.clone_from(state);
+    pub(super) fn visit(&mut self, hash: u64, state: &S, g: C, counts: &mut Counts) -> bool {
+        self.visits = self.visits.saturating_add(1);
+        let (pass, found) = (self.pass, self.find(hash, state));
+        match self.slots.get_mut(found.unwrap_or_else(|vacancy| vacancy)) {
+            Some(Some(entry)) => {
+                if found.is_err() {
+                    entry.state.clone_from(state);
+                } else if entry.outranks(g, pass, self.keep_ties) {
+                    self.hits = self.hits.saturating_add(1);
+                    counts.cache_hits += 1;
+                    return false;
+                } else if entry.pass == pass && g < entry.g {
+                    counts.reexpanded += 1;
+                }
                 (entry.g, entry.pass) = (g, pass);
             }
-            empty => {
+            Some(empty) => {
                 *empty = Some(Entry {
                     state: state.clone(),
                     g,
                     pass,
-                })
+                });
+                self.len += 1;
             }
+            None => {}
         }
         true
     }
 
     #[inline]
-    fn outranks(&self, entry: &Entry<S, C>, g: C) -> bool {
-        if self.keep_ties {
-            g > entry.g.last_tie()
-        } else {
-            g > entry.g || (g == entry.g && entry.pass == self.pass)
-        }
+    fn is_crowded(&self) -> bool {
+        self.len * 2 >= self.slots.len()
     }
 
-    /// The slot that holds `state`, or else the one to put it in; `None` if there are no slots.
+    /// The slot that holds `state`, or else the one to put it in, if the table has any.
     #[inline]
-    fn slot_for(&self, hash: u64, state: &S) -> Option<usize> {
+    fn find(&self, hash: u64, state: &S) -> Result<usize, usize> {
         let slots = self.slots.len();
-        let probe = if self.crowded {
-            Self::SHORT_PROBE.min(slots)
+        let probe = if self.is_crowded() {
+            Self::SHORT_PROBE
         } else {
             slots
         };
         let mut at = ((u128::from(hash) * slots as u128) >> 64) as usize;
-        let mut victim: Option<(usize, C)> = None;
+        let (mut victim, mut deepest) = (at, C::ZERO);
         for _ in 0..probe {
-            match &self.slots[at] {
-                Some(entry) if entry.state != *state => {
-                    // The deeper a state lies, the less there is below it to save.
-                    if victim.is_none_or(|(_, g)| entry.g > g) {
-                        victim = Some((at, entry.g));
-                    }
-                }
-                _ => return Some(at),
+            let Some(Some(entry)) = self.slots.get(at) else {
+                return Err(at);
+            };
+            if entry.state == *state {
+                return Ok(at);
             }
+            // The deeper a state lies, the less there is below it to save.
+            (victim, deepest) =
+                select_unpredictable(entry.g > deepest, (at, entry.g), (victim, deepest));
             at = if at + 1 == slots { 0 } else { at + 1 };
         }
-        victim.map(|(at, _)| at)
+        Err(victim)
     }
 
-    /// Moves to the next of the sizes that lead, by factors of `GROWTH`, to the greatest.
     #[cold]
-    fn grow(&mut self, heap_bytes: usize) {
+    fn review(&mut self, heap_bytes: usize, budget: &Budget) {
         self.slot_bytes = self
             .slot_bytes
             .max(size_of::<Option<Entry<S, C>>>() + heap_bytes);
+        let earned = self.memory() < Self::SMALL
+            || self.hits >= self.visits / Self::VISITS_PER_HIT
+            || self.slots.len() <= self.visits / Self::VISITS_PER_SLOT;
+        self.next_review = self
+            .visits
+            .saturating_add(self.slots.len().max(Self::MIN_SLOTS));
+        let slots = self.next_size();
+        if slots <= self.slots.len() {
+            self.next_review = usize::MAX;
+        } else if earned || self.growth == Growth::WhenFull {
+            self.grow_to(slots, budget);
+        }
+    }
+
+    /// The next of the sizes that lead, by equal factors, to the greatest.
+    fn next_size(&self) -> usize {
         // The old slots and the new ones exist together for a moment.
         let most = self.max_bytes / self.slot_bytes;
-        let mut slots = most - most / (Self::GROWTH + 1);
-        while slots / Self::GROWTH > self.slots.len().max(Self::MIN_SLOTS) {
-            slots /= Self::GROWTH;
+        let mut slots = most - most / (Self::FACTOR + 1);
+        while slots / Self::FACTOR > self.slots.len().max(Self::MIN_SLOTS) {
+            slots /= Self::FACTOR;
         }
+        slots
+    }
+
+    /// A large table takes long to grow, so this gives way to the limits; any entry may be lost.
+    fn grow_to(&mut self, slots: usize, budget: &Budget) {
         let mut larger = Vec::new();
-        if slots <= self.slots.len() || larger.try_reserve_exact(slots).is_err() {
-            self.crowded = true;
-            return;
-        }
-        larger.resize_with(slots, || None);
-        for entry in core::mem::replace(&mut self.slots, larger)
-            .into_iter()
-            .flatten()
-        {
-            if let Some(at) = self.slot_for(super::hash(&entry.state), &entry.state) {
-                self.slots[at] = Some(entry);
+        while larger.len() < slots {
+            if budget.check().is_err() || larger.try_reserve_exact(slots - larger.len()).is_err() {
+                return;
             }
+            larger.resize_with(slots.min(larger.len() + Budget::SLOTS_PER_CHECK), || None);
+        }
+        (self.len, self.visits, self.hits, self.next_review) = (0, 0, 0, 0);
+        for chunk in core::mem::replace(&mut self.slots, larger).chunks_mut(Budget::SLOTS_PER_CHECK)
+        {
+            for entry in chunk.iter_mut().filter_map(Option::take) {
+                let (Ok(at) | Err(at)) = self.find(super::hash(&entry.state), &entry.state);
+                self.len += usize::from(self.slots[at].replace(entry).is_none());
+            }
+            if budget.check().is_err() {
+                return;
+            }
+        }
+    }
+}
+
+impl<S, C: Cost> Entry<S, C> {
+    /// Whether a node of this state at cost `g` adds nothing to the pass.
+    #[inline]
+    fn outranks(&self, g: C, pass: NonZeroU32, keep_ties: bool) -> bool {
+        if keep_ties {
+            g > self.g.last_tie()
+        } else {
+            g > self.g || (g == self.g && self.pass == pass)
         }
     }
 }

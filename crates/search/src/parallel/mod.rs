@@ -8,21 +8,24 @@ use alloc::vec::Vec;
 use self::crew::Crew;
 pub use self::dealer::{Dealer, InOrder};
 use crate::engine::{End, Engine, Listener, Pass, Report, Split};
-use crate::{Error, Stop};
+use crate::{Counts, Error, Stop};
 
 /// Runs the large passes of another engine on the current rayon pool.
 ///
 /// A pass is split into move prefixes, which the calling thread and any idle threads of the pool
 /// take in order. The caller never waits for a thread that has not begun, so this may be used from
 /// inside the pool, even a busy one. Small passes stay on the calling thread.
+///
+/// So do passes that live on their transposition table, as on a grid or a road map. Threads have a
+/// table each, and would repeat one another's work.
 pub struct Parallel<E, D = InOrder> {
     engine: E,
     /// One for each other thread, kept from pass to pass for the sake of their caches.
     forks: Vec<E>,
     dealer: D,
     grain: u64,
-    /// The nodes of the last pass, from which the size of the next is guessed.
-    last_nodes: u64,
+    /// The last pass, from which the next is judged.
+    last: Counts,
     /// A pass that is tried whole and then split is two passes to the engine.
     passes: u64,
 }
@@ -35,7 +38,7 @@ impl<E: Split> Parallel<E> {
             forks: Vec::new(),
             dealer: InOrder::default(),
             grain: 20_000,
-            last_nodes: 0,
+            last: Counts::default(),
             passes: 0,
         }
     }
@@ -63,7 +66,7 @@ impl<E: Split, D> Parallel<E, D> {
             engine,
             forks,
             grain,
-            last_nodes,
+            last,
             passes,
             ..
         } = self;
@@ -72,7 +75,7 @@ impl<E: Split, D> Parallel<E, D> {
             forks,
             dealer,
             grain,
-            last_nodes,
+            last,
             passes,
         }
     }
@@ -80,6 +83,19 @@ impl<E: Split, D> Parallel<E, D> {
     /// The wrapped engine.
     pub fn into_inner(self) -> E {
         self.engine
+    }
+
+    fn lives_on_its_table(&self) -> bool {
+        self.last.cache_hits + self.last.reexpanded > (self.last.expanded / 4).max(1000)
+    }
+
+    /// Gives the pass the next of the engine's own numbers.
+    fn renumber<'p>(&mut self, pass: &Pass<'p, E::Cost>) -> Pass<'p, E::Cost> {
+        self.passes += 1;
+        Pass {
+            number: self.passes,
+            ..*pass
+        }
     }
 
     /// Runs the pass on this thread, unless it turns out to be large. Such a false start is not
@@ -91,11 +107,9 @@ impl<E: Split, D> Parallel<E, D> {
     ) -> Result<Option<Report<E::Cost>>, Error> {
         let patience = self.grain.saturating_mul(Self::PATIENCE);
         let budget = &pass.budget.portion(patience);
-        self.passes += 1;
         let trial = Pass {
-            number: self.passes,
             budget,
-            ..*pass
+            ..self.renumber(pass)
         };
         let report = self.engine.pass(&trial, &[Vec::new()], listener)?;
         if report.end == End::Stopped(Stop::Nodes) && pass.budget.nodes_left() > patience {
@@ -118,11 +132,7 @@ where
         units: u64,
         listener: &mut dyn Listener<E::Move, E::Cost>,
     ) -> Result<Report<E::Cost>, Error> {
-        self.passes += 1;
-        let pass = Pass {
-            number: self.passes,
-            ..*pass
-        };
+        let pass = self.renumber(pass);
         let units = units.clamp(Self::MIN_UNITS, Self::MAX_UNITS) as usize;
         let frontier = self.engine.split(&pass, units, listener)?;
         if frontier.report.end != End::Completed {
@@ -158,7 +168,7 @@ where
 
     fn first_bound(&mut self) -> Result<E::Cost, Error> {
         self.forks.clear();
-        self.last_nodes = 0;
+        self.last = Counts::default();
         self.engine.first_bound()
     }
 
@@ -169,21 +179,16 @@ where
         listener: &mut dyn Listener<E::Move, E::Cost>,
     ) -> Result<Report<E::Cost>, Error> {
         let report = if !matches!(prefixes, [root] if root.is_empty()) {
-            self.passes += 1;
-            self.share(
-                &Pass {
-                    number: self.passes,
-                    ..*pass
-                },
-                prefixes,
-                Report::default(),
-                listener,
-            )?
-        } else if self.last_nodes >= self.grain || pass.seek.keeps_ties() {
+            let pass = self.renumber(pass);
+            self.share(&pass, prefixes, Report::default(), listener)?
+        } else if self.lives_on_its_table() {
+            let pass = self.renumber(pass);
+            self.engine.pass(&pass, prefixes, listener)?
+        } else if self.last.generated >= self.grain || pass.seek.keeps_ties() {
             // A false start would list its solutions twice, so listing is always split.
             self.together(
                 pass,
-                self.last_nodes / self.grain * Self::UNITS_PER_GRAIN,
+                self.last.generated / self.grain * Self::UNITS_PER_GRAIN,
                 listener,
             )?
         } else if let Some(report) = self.try_alone(pass, listener)? {
@@ -192,7 +197,7 @@ where
             // The pass could be of any size, as when a search resumes at a high bound.
             self.together(pass, Self::MAX_UNITS / 8, listener)?
         };
-        self.last_nodes = report.counts.generated;
+        self.last = report.counts;
         Ok(report)
     }
 

@@ -9,7 +9,7 @@ use core::ops::{ControlFlow, Deref};
 
 #[cfg(feature = "rayon")]
 pub use self::parallel::ParallelSearch;
-use crate::closures::{FnProblem, StepHeuristic};
+use crate::closures::FnProblem;
 use crate::{
     Blind, Cost, Driver, FnHeuristic, Graph, Heuristic, Limits, Observer, Problem, Progress,
     Schedule, Solution, Tree, Workspace,
@@ -55,7 +55,7 @@ impl<P> Deref for Held<'_, P> {
     }
 }
 
-impl<S, C, N, I, G, H> Search<'_, FnProblem<S, C, (), N, G>, StepHeuristic<H>, Graph<S, C>>
+impl<S, C, N, I, G, H> Search<'_, FnProblem<S, C, (), N, G>, FnHeuristic<H>, Graph<S, C>>
 where
     S: Clone + Eq + Hash,
     C: Cost,
@@ -79,11 +79,11 @@ where
     /// ```
     pub fn new(start: S, successors: N, heuristic: H, is_goal: G) -> Self {
         let problem = Held::Owned(FnProblem::new(successors, is_goal));
-        Self::assemble(problem, start, StepHeuristic(heuristic), Graph::default())
+        Self::assemble(problem, start, FnHeuristic(heuristic), Graph::default())
     }
 }
 
-impl<S, C, L, N, I, G, H> Search<'_, FnProblem<S, C, L, N, G>, StepHeuristic<H>, Graph<S, C>>
+impl<S, C, L, N, I, G, H> Search<'_, FnProblem<S, C, L, N, G>, FnHeuristic<H>, Graph<S, C>>
 where
     S: Clone + Eq + Hash,
     C: Cost,
@@ -106,7 +106,7 @@ where
     /// ```
     pub fn labelled(start: S, successors: N, heuristic: H, is_goal: G) -> Self {
         let problem = Held::Owned(FnProblem::new(successors, is_goal));
-        Self::assemble(problem, start, StepHeuristic(heuristic), Graph::default())
+        Self::assemble(problem, start, FnHeuristic(heuristic), Graph::default())
     }
 }
 
@@ -147,8 +147,12 @@ impl<'a, P: Problem, H, F> Search<'a, P, H, F> {
 }
 
 impl<P: Problem<State: Eq + Hash>, H, O> Search<'_, P, H, Graph<P::State, P::Cost>, O> {
-    /// Lets the transposition table grow to this many bytes, in place of
-    /// [`Graph::DEFAULT_CACHE`]. With zero there is no table, and only cycles are avoided.
+    /// Lets the transposition table grow to this many bytes as it fills. With zero there is no
+    /// table, and only cycles are avoided.
+    ///
+    /// By default the table stays small unless a larger one pays, and never exceeds
+    /// [`Graph::DEFAULT_CACHE`]. What states own on the heap is counted only if
+    /// [`Problem::heap_bytes`] tells of it.
     pub fn cache(self, bytes: usize) -> Self {
         Self {
             filter: Graph::with_cache(bytes),
