@@ -1,6 +1,7 @@
 //! The searches that remember every state: one loop, and an open list for each.
 
 mod open;
+mod slots;
 mod workspace;
 
 use alloc::vec::Vec;
@@ -9,7 +10,7 @@ use core::hash::Hash;
 use self::open::Ticket;
 pub(crate) use self::open::{Cheapest, Fringe, Newest, OpenList, Queue};
 pub use self::workspace::Workspace;
-use self::workspace::{Id, NONE, Phase, Record};
+use self::workspace::{Id, Key, NONE, Phase, Record};
 use crate::cost::{self, checked_estimate, checked_step};
 use crate::{
     Budget, Cost, Counts, Driver, Error, Fate, Heuristic, Meter, Node, Observer, Outcome, Problem,
@@ -155,11 +156,9 @@ where
         let record = &self.on.workspace.records[id as usize];
         let (mut state, g) = (record.state.clone(), record.g);
         let mut moves = core::mem::take(&mut self.moves);
-        problem
-            .moves(&state, record.mv.as_ref())
-            .for_each(|mv| moves.push(mv));
-        self.counts.generated += moves.len() as u64;
-        self.meter.tick(moves.len() as u64)?;
+        let listed = self.list_moves(id, &mut moves);
+        self.counts.generated += listed;
+        self.meter.tick(listed)?;
         for mv in &moves {
             let step = if self.on.unit_costs {
                 P::Cost::ONE
@@ -179,6 +178,28 @@ where
         Ok(())
     }
 
+    /// Counts a state's moves, and keeps those that are not seen to lead straight back.
+    #[inline(always)]
+    fn list_moves(&self, id: Id, moves: &mut Vec<P::Move>) -> u64 {
+        let (problem, workspace) = (self.on.problem, &*self.on.workspace);
+        let record = &workspace.records[id as usize];
+        let parent = workspace
+            .records
+            .get(record.parent as usize)
+            .map(|parent| &parent.state);
+        let mut listed = 0;
+        problem
+            .moves(&record.state, record.mv.as_ref())
+            .for_each(|mv| {
+                listed += 1;
+                let target = problem.target(&mv);
+                if target.is_none() || target != parent {
+                    moves.push(mv);
+                }
+            });
+        listed
+    }
+
     /// Records a path of cost `g` to `state` and opens the state, unless a better path is known.
     #[inline(always)]
     fn reach(
@@ -195,8 +216,9 @@ where
             budget,
             ..
         } = &mut self.on;
-        let (id, h) = match workspace.find(state, problem.index(state)) {
-            Ok(id) => {
+        let key = Key::of(*problem, state);
+        let (id, h) = match workspace.find(state, key) {
+            Some(id) => {
                 let record = &mut workspace.records[id as usize];
                 if !L::prefers(g, record.g, record.phase) {
                     self.counts.cache_hits += 1;
@@ -208,7 +230,7 @@ where
                 }
                 (id, record.h)
             }
-            Err(vacancy) => {
+            None => {
                 let h = checked_estimate(heuristic.evaluate(state).cost)?;
                 let record = Record {
                     state: state.clone(),
@@ -219,7 +241,7 @@ where
                     phase: Phase::Open,
                 };
                 (
-                    workspace.insert(vacancy, record, problem.heap_bytes(state), budget)?,
+                    workspace.insert(key, record, problem.heap_bytes(state), budget)?,
                     h,
                 )
             }

@@ -12,17 +12,21 @@ use crate::{Cost, Counts, cost};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ticket<C> {
     f: C,
-    /// Ranks the estimates well enough to break ties, in less space.
-    h: u32,
-    id: Id,
+    /// The leading bits of the estimate, which break ties, and under them the id.
+    rest: u64,
 }
 
 impl<C: Cost> Ticket<C> {
     #[inline]
     pub(super) fn new(f: C, h: C, id: Id) -> Self {
         // Floats that are not negative are ordered as their bits are.
-        let h = (h.to_f64().to_bits() >> 31) as u32;
-        Self { f, h, id }
+        let rest = (h.to_f64().to_bits() >> 31) << 32 | u64::from(id);
+        Self { f, rest }
+    }
+
+    #[inline]
+    fn id(&self) -> Id {
+        self.rest as Id
     }
 }
 
@@ -78,7 +82,7 @@ impl<C: Cost> OpenList<C> for Cheapest<C> {
     #[inline]
     fn push(&mut self, ticket: Ticket<C>) {
         if ticket.f <= self.lower.last_tie() {
-            self.ready.push(ticket.id);
+            self.ready.push(ticket.id());
         } else {
             self.heap.push(ticket);
         }
@@ -89,7 +93,7 @@ impl<C: Cost> OpenList<C> for Cheapest<C> {
         self.ready.pop().or_else(|| {
             let ticket = self.heap.pop()?;
             self.lower = ticket.f;
-            Some(ticket.id)
+            Some(ticket.id())
         })
     }
 
@@ -107,8 +111,8 @@ impl<C: Cost> OpenList<C> for Cheapest<C> {
 /// The better ticket is the greater, as a max-heap wants. Costs are checked, so none is NaN.
 impl<C: Cost> Ord for Ticket<C> {
     fn cmp(&self, other: &Self) -> Ordering {
-        (other.f, other.h)
-            .partial_cmp(&(self.f, self.h))
+        (other.f, other.rest)
+            .partial_cmp(&(self.f, self.rest))
             .unwrap_or(Ordering::Equal)
     }
 }
@@ -121,7 +125,7 @@ impl<C: Cost> PartialOrd for Ticket<C> {
     /// The comparison that the heap makes, written so that it needs no branch.
     #[inline]
     fn le(&self, other: &Self) -> bool {
-        (self.f > other.f) | ((self.f == other.f) & (self.h >= other.h))
+        (self.f > other.f) | ((self.f == other.f) & (self.rest >= other.rest))
     }
 }
 
@@ -178,10 +182,10 @@ impl<C: Cost> OpenList<C> for Fringe<C> {
             self.least = cost::min(self.least, ticket.f);
             self.later.push(ticket);
         } else if ticket.f <= self.lower.last_tie() {
-            self.now.push_front(ticket.id);
+            self.now.push_front(ticket.id());
         } else {
             // Under a raised bound, going depth-first would find the worst paths first.
-            self.now.push_back(ticket.id);
+            self.now.push_back(ticket.id());
         }
     }
 
@@ -206,9 +210,9 @@ impl<C: Cost> OpenList<C> for Fringe<C> {
             if ticket.f > bound {
                 *least = cost::min(*least, ticket.f);
             } else if ticket.f <= lower {
-                now.push_front(ticket.id);
+                now.push_front(ticket.id());
             } else {
-                now.push_back(ticket.id);
+                now.push_back(ticket.id());
             }
             ticket.f > bound
         });
@@ -253,7 +257,7 @@ impl<C: Cost> OpenList<C> for Queue<C> {
     fn pop(&mut self) -> Option<Id> {
         let ticket = self.tickets.pop_front()?;
         self.depth = ticket.f;
-        Some(ticket.id)
+        Some(ticket.id())
     }
 
     #[inline]
@@ -280,7 +284,7 @@ impl<C: Cost> OpenList<C> for Newest {
 
     #[inline]
     fn push(&mut self, ticket: Ticket<C>) {
-        self.ids.push(ticket.id);
+        self.ids.push(ticket.id());
     }
 
     #[inline]

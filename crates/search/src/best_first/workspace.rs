@@ -4,8 +4,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
+use super::slots::Slots;
 use crate::filter::hash;
-use crate::{Budget, Cost, Stop};
+use crate::{Budget, Cost, Problem, Stop};
 
 /// The storage of A*, fringe search, BFS and DFS, for states `S`, moves `M` and costs `C`.
 ///
@@ -17,8 +18,8 @@ pub struct Workspace<S, M, C> {
     /// The record of each numbered state. Never cleared: an entry counts only if the record that
     /// it names is of that state (Briggs and Torczon 1993).
     by_index: Vec<Id>,
-    /// The records of states without numbers: linear probing, a power of two long, or empty.
-    by_hash: Vec<Slot>,
+    /// The records of states without numbers.
+    by_hash: Slots,
     /// What the recorded states own on the heap.
     heap_bytes: usize,
 }
@@ -28,6 +29,9 @@ pub(super) type Id = u32;
 
 /// No record: the parent of the start.
 pub(super) const NONE: Id = Id::MAX;
+
+/// As many as half of the slots that a 32-bit hash can address.
+const MAX_RECORDS: usize = 1 << 31;
 
 #[derive(Debug)]
 pub(super) struct Record<S, M, C> {
@@ -47,15 +51,20 @@ pub(crate) enum Phase {
     Reopened,
 }
 
-/// Part of a state's hash, enough to move the slot and to rule out most other states; and one more
-/// than the id. An empty slot is all zeros, so a new table needs no filling.
-type Slot = (u32, Id);
-
-/// Where to file a state that has no record.
+/// Where a state is filed.
 #[derive(Clone, Copy)]
-pub(super) enum Vacancy {
+pub(super) enum Key {
     Index(usize),
     Hash(u32),
+}
+
+impl Key {
+    #[inline]
+    pub(super) fn of<P: Problem<State: Hash>>(problem: &P, state: &P::State) -> Self {
+        problem
+            .index(state)
+            .map_or_else(|| Self::Hash(hash(state) as u32), Self::Index)
+    }
 }
 
 impl<S, M, C> Default for Workspace<S, M, C> {
@@ -70,7 +79,7 @@ impl<S, M, C> Workspace<S, M, C> {
         Self {
             records: Vec::new(),
             by_index: Vec::new(),
-            by_hash: Vec::new(),
+            by_hash: Slots::EMPTY,
             heap_bytes: 0,
         }
     }
@@ -93,7 +102,7 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
 
     pub(super) fn clear(&mut self) {
         self.records.clear();
-        self.by_hash.clear();
+        self.by_hash = Slots::EMPTY;
         self.heap_bytes = 0;
     }
 
@@ -101,43 +110,28 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
     pub(super) fn memory(&self) -> usize {
         size_of_val(&self.records[..])
             + size_of_val(&self.by_index[..])
-            + size_of_val(&self.by_hash[..])
+            + self.by_hash.len() * size_of::<Id>()
             + self.heap_bytes
     }
 
-    /// The record of `state`, whose number is `index` if it has one.
     #[inline]
-    pub(super) fn find(&self, state: &S, index: Option<usize>) -> Result<Id, Vacancy> {
+    pub(super) fn find(&self, state: &S, key: Key) -> Option<Id> {
         let holds = |id: Id| {
             self.records
                 .get(id as usize)
                 .is_some_and(|record| record.state == *state)
         };
-        if let Some(index) = index {
-            return self
-                .by_index
-                .get(index)
-                .copied()
-                .filter(|&id| holds(id))
-                .ok_or(Vacancy::Index(index));
+        match key {
+            Key::Index(index) => self.by_index.get(index).copied().filter(|&id| holds(id)),
+            Key::Hash(hash) => self.by_hash.find(hash, holds),
         }
-        let tag = hash(state) as u32;
-        let mask = self.by_hash.len().wrapping_sub(1);
-        let mut at = tag as usize & mask;
-        while let Some(&(other, next_id @ 1..)) = self.by_hash.get(at) {
-            if other == tag && holds(next_id - 1) {
-                return Ok(next_id - 1);
-            }
-            at = (at + 1) & mask;
-        }
-        Err(Vacancy::Hash(tag))
     }
 
     /// Files a new record, unless growing to hold it would exceed a limit.
     #[inline(always)]
     pub(super) fn insert(
         &mut self,
-        vacancy: Vacancy,
+        key: Key,
         record: Record<S, M, C>,
         heap_bytes: usize,
         budget: &Budget,
@@ -146,18 +140,18 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
             self.grow_records()?;
         }
         let id = self.records.len() as Id;
-        match vacancy {
-            Vacancy::Index(index) => {
+        match key {
+            Key::Index(index) => {
                 if index >= self.by_index.len() {
                     self.grow_by_index(index, budget)?;
                 }
                 self.by_index[index] = id;
             }
-            Vacancy::Hash(tag) => {
-                if self.records.len() * 3 >= self.by_hash.len() * 2 {
+            Key::Hash(hash) => {
+                if self.records.len() * 2 >= self.by_hash.len() {
                     self.grow_by_hash(budget)?;
                 }
-                Self::place(&mut self.by_hash, (tag, id + 1));
+                self.by_hash.insert(hash, id);
             }
         }
         self.records.push(record);
@@ -176,20 +170,10 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
         moves
     }
 
-    #[inline]
-    fn place(slots: &mut [Slot], slot @ (tag, _): Slot) {
-        let mask = slots.len() - 1;
-        let mut at = tag as usize & mask;
-        while slots[at].1 != 0 {
-            at = (at + 1) & mask;
-        }
-        slots[at] = slot;
-    }
-
     #[cold]
     fn grow_records(&mut self) -> Result<(), Stop> {
         let len = self.records.len();
-        let more = len.max(64).min(NONE as usize - len);
+        let more = len.max(64).min(MAX_RECORDS - len);
         if more == 0 {
             return Err(Stop::Memory);
         }
@@ -211,16 +195,18 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
 
     #[cold]
     fn grow_by_hash(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let len = (self.by_hash.len() * 2).max(64);
-        self.afford(len * size_of::<Slot>(), budget)?;
-        let mut larger = vec![(0, 0); len];
-        for chunk in self.by_hash.chunks(Budget::SLOTS_PER_CHECK) {
-            budget.check()?;
-            for &slot in chunk.iter().filter(|(_, next_id)| *next_id != 0) {
-                Self::place(&mut larger, slot);
+        // While memory is no object, longer strides mean fewer moves and shorter probes.
+        let factor = if self.by_hash.len() < 1 << 18 { 4 } else { 2 };
+        let len = (self.by_hash.len() * factor).max(128);
+        self.by_hash = Slots::EMPTY;
+        self.afford(len * size_of::<Id>(), budget)?;
+        self.by_hash = Slots::new(len);
+        for (id, record) in (0..).zip(&self.records) {
+            if id as usize % Budget::SLOTS_PER_CHECK == Budget::SLOTS_PER_CHECK - 1 {
+                budget.check()?;
             }
+            self.by_hash.insert(hash(&record.state) as u32, id);
         }
-        self.by_hash = larger;
         Ok(())
     }
 

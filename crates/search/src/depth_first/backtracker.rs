@@ -47,7 +47,7 @@ impl<M: Clone, U, C: Cost> Backtracker<M, U, C> {
         mut visit: impl FnMut(&P::State, &[M]) -> ControlFlow<()>,
     ) -> Report<C> {
         let bound = crate::cost::min(C::from_f64(max_depth as f64), C::INFINITY.just_below());
-        let mut descent = Descent {
+        let mut descent = Descent::<_, _, _, _, _, true> {
             problem,
             heuristic: &Blind,
             filter: &mut Tree,
@@ -56,7 +56,6 @@ impl<M: Clone, U, C: Cost> Backtracker<M, U, C> {
             meter,
             on_goal: |goal: &P::State, moves: &[M], _| visit(goal, moves).map_continue(|()| bound),
             frontier: None,
-            unit_costs: true,
             bound,
             horizon: C::INFINITY,
             updates: true,

@@ -28,8 +28,8 @@ impl From<Error> for Exit {
     }
 }
 
-/// One search of one subtree.
-pub(super) struct Descent<'d, 'b, P: Problem, H: Heuristic<P>, F, O, G> {
+/// One search of one subtree. With `UNIT`, each move counts as one, whatever the problem charges.
+pub(super) struct Descent<'d, 'b, P: Problem, H: Heuristic<P>, F, O, G, const UNIT: bool> {
     pub(super) problem: &'d P,
     pub(super) heuristic: &'d H,
     pub(super) filter: &'d mut F,
@@ -40,8 +40,6 @@ pub(super) struct Descent<'d, 'b, P: Problem, H: Heuristic<P>, F, O, G> {
     pub(super) on_goal: G,
     /// If given, takes the moves to the root's children, which are then not searched.
     pub(super) frontier: Option<&'d mut Vec<P::Move>>,
-    /// Counts each move as one, whatever the problem charges.
-    pub(super) unit_costs: bool,
     pub(super) bound: P::Cost,
     /// Past this cost plus estimate, a child neither fits the bound nor lowers the next one.
     pub(super) horizon: P::Cost,
@@ -50,7 +48,7 @@ pub(super) struct Descent<'d, 'b, P: Problem, H: Heuristic<P>, F, O, G> {
     pub(super) report: Report<P::Cost>,
 }
 
-impl<P, H, F, O, G> Descent<'_, '_, P, H, F, O, G>
+impl<P, H, F, O, G, const UNIT: bool> Descent<'_, '_, P, H, F, O, G, UNIT>
 where
     P: Problem,
     H: Heuristic<P>,
@@ -136,6 +134,11 @@ where
             self.cut_off(state, Some(mv), *node);
             return Ok((None, 0));
         }
+        // Once one path has been cut off, a node at the depth limit matters only as a goal.
+        let is_last = UNIT && node.g.plus(P::Cost::ONE) > self.horizon && self.frontier.is_none();
+        if is_last && !self.problem.is_goal(state) {
+            return Ok((None, 0));
+        }
         if !self.filter.enter(
             self.problem,
             state,
@@ -174,7 +177,6 @@ where
         let Self {
             problem,
             heuristic,
-            unit_costs,
             horizon,
             ..
         } = *self;
@@ -190,7 +192,7 @@ where
                 if target.is_some_and(|target| may_skip && filter.is_parent(target)) {
                     return;
                 }
-                let step = if unit_costs {
+                let step = if UNIT {
                     P::Cost::ONE
                 } else {
                     problem.cost(state, &mv)
@@ -227,6 +229,10 @@ where
         if stacked > 1 {
             let first = waiting.len() - stacked;
             waiting[first..].reverse();
+        }
+        if UNIT && parent.g.plus(P::Cost::ONE) > self.bound {
+            // This was only a look over the depth limit, which few such nodes take: do not count it.
+            return Ok((eldest, rank));
         }
         self.report.counts.expanded += 1;
         if self.meter.is_due(rank as u64) {

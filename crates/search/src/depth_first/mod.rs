@@ -16,14 +16,13 @@ use crate::{Cost, Error, Filter, Heuristic, Observer, Problem, Tree};
 /// Searches a [`Problem`] depth-first within a bound: the engine behind IDA*, IDDFS and DLS.
 ///
 /// [`Search`](crate::Search) sets one up for you. It is public so that it can be run by a
-/// [`Driver`](crate::Driver) or wrapped in another engine.
-pub struct DepthFirst<'a, P: Problem, H: Heuristic<P>, F = Tree, O = ()> {
+/// [`Driver`](crate::Driver) or wrapped in another engine. With `UNIT`, each move counts as one.
+pub struct DepthFirst<'a, P: Problem, H: Heuristic<P>, F = Tree, O = (), const UNIT: bool = false> {
     problem: &'a P,
     heuristic: &'a H,
     start: P::State,
     filter: F,
     observer: O,
-    unit_costs: bool,
     stack: Stack<P::Move, P::Undo, P::Cost, H::Memo>,
 }
 
@@ -36,16 +35,34 @@ impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> DepthFirst<'
             start,
             filter,
             observer,
-            unit_costs: false,
             stack: Stack::new(),
         }
     }
 
-    /// Whether to count each move as one, whatever the problem charges.
-    pub(crate) fn unit_costs(self, unit_costs: bool) -> Self {
-        Self { unit_costs, ..self }
+    /// The same engine, counting moves instead of costs if `UNIT` is true.
+    pub(crate) fn unit_costs<const UNIT: bool>(self) -> DepthFirst<'a, P, H, F, O, UNIT> {
+        let Self {
+            problem,
+            heuristic,
+            start,
+            filter,
+            observer,
+            stack,
+        } = self;
+        DepthFirst {
+            problem,
+            heuristic,
+            start,
+            filter,
+            observer,
+            stack,
+        }
     }
+}
 
+impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>, const UNIT: bool>
+    DepthFirst<'_, P, H, F, O, UNIT>
+{
     /// Plays `prefix` from the start, putting each state on the filter's path.
     fn replay(&mut self, prefix: &[P::Move]) -> Result<(P::State, ValuesOf<P, H>), Error> {
         let mut state = self.start.clone();
@@ -53,7 +70,7 @@ impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> DepthFirst<'
         values.h.cost = checked_estimate(values.h.cost)?;
         self.filter.force(self.problem, &state);
         for mv in prefix {
-            let step = if self.unit_costs {
+            let step = if UNIT {
                 P::Cost::ONE
             } else {
                 self.problem.cost(&state, mv)
@@ -80,7 +97,7 @@ impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> DepthFirst<'
     ) -> Result<Report<P::Cost>, Error> {
         self.filter.begin(pass);
         let (mut state, root) = self.replay(prefix)?;
-        let mut descent = Descent {
+        let mut descent = Descent::<_, _, _, _, _, UNIT> {
             problem: self.problem,
             heuristic: self.heuristic,
             filter: &mut self.filter,
@@ -89,7 +106,6 @@ impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> DepthFirst<'
             meter: &mut pass.budget.meter(),
             on_goal: |_: &P::State, moves: &[P::Move], cost| listener.solution(moves, cost),
             frontier,
-            unit_costs: self.unit_costs,
             bound: pass.bound,
             horizon: P::Cost::INFINITY,
             updates: true,
@@ -101,8 +117,8 @@ impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> DepthFirst<'
     }
 }
 
-impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Engine
-    for DepthFirst<'_, P, H, F, O>
+impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>, const UNIT: bool> Engine
+    for DepthFirst<'_, P, H, F, O, UNIT>
 {
     type Move = P::Move;
     type Cost = P::Cost;
@@ -134,11 +150,12 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Engine
     }
 }
 
-impl<P: Problem, H: Heuristic<P>, F: Filter<P>> Split for DepthFirst<'_, P, H, F> {
+impl<P: Problem, H: Heuristic<P>, F: Filter<P>, const UNIT: bool> Split
+    for DepthFirst<'_, P, H, F, (), UNIT>
+{
     fn fork(&self) -> Self {
         let filter = self.filter.fresh(usize::MAX, 1);
-        Self::new(self.problem, self.heuristic, self.start.clone(), filter, ())
-            .unit_costs(self.unit_costs)
+        DepthFirst::new(self.problem, self.heuristic, self.start.clone(), filter, ()).unit_costs()
     }
 
     fn branch(

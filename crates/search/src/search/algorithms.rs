@@ -13,12 +13,9 @@ use crate::{
 
 pub(super) type Answer<P> = Result<Outcome<<P as Problem>::Move, <P as Problem>::Cost>, Error>;
 
-/// What an algorithm minimises.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Measure {
-    Cost,
-    Moves,
-}
+/// Whether an algorithm counts each move as one.
+const MOVES: bool = true;
+const COSTS: bool = false;
 
 impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Search<'_, P, H, F, O> {
     /// IDA*: a cheapest solution, in memory that grows only with its length (and the cache).
@@ -80,7 +77,7 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Search<'_, P, H,
             filter,
             &mut self.observer,
         );
-        let outcome = run_by_depth(driver, &mut engine.unit_costs(true), max_depth)?;
+        let outcome = run_by_depth(driver, &mut engine.unit_costs::<MOVES>(), max_depth)?;
         self.setup.priced(outcome)
     }
 }
@@ -92,12 +89,8 @@ impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, F, O: Observer<P>> Search<'_
     /// # Errors
     /// As for [`ida`](Self::ida).
     pub fn astar(&mut self) -> Answer<P> {
-        self.setup.best_first(
-            &self.heuristic,
-            &mut self.observer,
-            Cheapest::new(),
-            Measure::Cost,
-        )
+        self.setup
+            .best_first::<COSTS>(&self.heuristic, &mut self.observer, Cheapest::new())
     }
 
     /// Fringe search: a cheapest solution, remembering every state as A* does, but with no
@@ -106,12 +99,8 @@ impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, F, O: Observer<P>> Search<'_
     /// # Errors
     /// As for [`ida`](Self::ida).
     pub fn fringe(&mut self) -> Answer<P> {
-        self.setup.best_first(
-            &self.heuristic,
-            &mut self.observer,
-            Fringe::new(),
-            Measure::Cost,
-        )
+        self.setup
+            .best_first::<COSTS>(&self.heuristic, &mut self.observer, Fringe::new())
     }
 
     /// Breadth-first search: a solution of the fewest moves, remembering every state. It counts
@@ -120,9 +109,9 @@ impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, F, O: Observer<P>> Search<'_
     /// # Errors
     /// As for [`ida`](Self::ida).
     pub fn bfs(&mut self) -> Answer<P> {
-        let outcome =
-            self.setup
-                .best_first(&Blind, &mut self.observer, Queue::new(), Measure::Moves)?;
+        let outcome = self
+            .setup
+            .best_first::<MOVES>(&Blind, &mut self.observer, Queue::new())?;
         self.setup.priced(outcome)
     }
 
@@ -148,14 +137,10 @@ impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, F, O: Observer<P>> Search<'_
                 Graph::with_cache(0),
                 &mut self.observer,
             );
-            driver.run_once(&mut engine.unit_costs(true))?
+            driver.run_once(&mut engine.unit_costs::<MOVES>())?
         } else {
-            self.setup.best_first(
-                &Blind,
-                &mut self.observer,
-                Newest::default(),
-                Measure::Moves,
-            )?
+            self.setup
+                .best_first::<MOVES>(&Blind, &mut self.observer, Newest::default())?
         };
         self.setup.priced(outcome)
     }
@@ -217,15 +202,14 @@ impl<P: Problem> Setup<'_, P> {
 }
 
 impl<P: Problem<State: Eq + Hash>> Setup<'_, P> {
-    fn best_first(
+    fn best_first<const UNIT: bool>(
         &mut self,
         heuristic: &impl Heuristic<P>,
         observer: &mut impl Observer<P>,
         open: impl OpenList<P::Cost>,
-        measure: Measure,
     ) -> Answer<P> {
         let budget = &Budget::start(&self.driver.limits);
-        let (problem, unit_costs) = (&*self.problem, measure == Measure::Moves);
+        let (problem, unit_costs) = (&*self.problem, UNIT);
         let mut own = Workspace::new();
         let workspace = self.workspace.as_deref_mut().unwrap_or(&mut own);
         let search = BestFirst {
@@ -246,6 +230,6 @@ impl<P: Problem<State: Eq + Hash>> Setup<'_, P> {
         let filter = self.filter_like(&Graph::default(), 1);
         let engine = DepthFirst::new(problem, heuristic, self.start.clone(), filter, ());
         self.driver
-            .list(&mut engine.unit_costs(unit_costs), budget, outcome)
+            .list(&mut engine.unit_costs::<UNIT>(), budget, outcome)
     }
 }

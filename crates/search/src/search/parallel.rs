@@ -88,7 +88,7 @@ where
             ..
         } = &mut self.0.setup;
         let engine =
-            DepthFirst::new(&**problem, &Blind, start.clone(), filter, ()).unit_costs(true);
+            DepthFirst::new(&**problem, &Blind, start.clone(), filter, ()).unit_costs::<true>();
         let outcome = run_by_depth(driver, &mut Parallel::new(engine), max_depth)?;
         self.0.setup.priced(outcome)
     }
