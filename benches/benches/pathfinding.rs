@@ -36,7 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     idastar(&goal, &boards)?;
     iddfs(
-        &RandomBoards::scrambled(&goal, 20, 2)
+        &RandomBoards::scrambled(&goal, 18, 2)
             .take(10)
             .collect::<Vec<_>>(),
     );
@@ -156,7 +156,11 @@ fn iddfs(boards: &[Board]) {
 const SIDE: i32 = 256;
 type Cell = (i32, i32);
 
-/// Random queries on a grid whose cells cost 1 to 9 to enter, and on one with a fifth walled off.
+const STRAIGHT: [Cell; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+const DIAGONAL: [Cell; 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+/// Random queries on a grid with a fifth of its cells walled off, in eight directions as in a game
+/// and in four, and on one whose cells cost 1 to 9 to enter.
 fn grids() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
     let mut cell = || (rng.random_range(0..SIDE), rng.random_range(0..SIDE));
@@ -167,19 +171,35 @@ fn grids() {
     let walls: Vec<_> = (0..SIDE * SIDE)
         .map(|_| rng.random_bool(0.8).then_some(1))
         .collect();
-    grid("hills", &hills, &queries);
-    grid("walls", &walls, &queries);
+
+    let four = STRAIGHT.map(|step| (step, 1));
+    let eight = [
+        STRAIGHT.map(|step| (step, 1000)),
+        DIAGONAL.map(|step| (step, 1414)),
+    ]
+    .concat();
+    let octile = |dx: u32, dy: u32| 1000 * dx.max(dy) + 414 * dx.min(dy);
+    grid("8-way walls", &walls, &eight, octile, &queries);
+    grid("4-way walls", &walls, &four, |dx, dy| dx + dy, &queries);
+    grid("4-way hills", &hills, &four, |dx, dy| dx + dy, &queries);
 }
 
-fn grid(name: &str, tolls: &[Option<u32>], queries: &[(Cell, Cell)]) {
+fn grid(
+    name: &str,
+    tolls: &[Option<u32>],
+    steps: &[(Cell, u32)],
+    metric: impl Fn(u32, u32) -> u32 + Copy,
+    queries: &[(Cell, Cell)],
+) {
     let successors = |&(x, y): &Cell| {
-        let inside = |&(x, y): &Cell| (0..SIDE).contains(&x) && (0..SIDE).contains(&y);
-        let neighbours = [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
-            .into_iter()
-            .filter(inside);
-        neighbours.filter_map(|(x, y)| Some(((x, y), tolls[(y * SIDE + x) as usize]?)))
+        steps.iter().filter_map(move |&((dx, dy), length)| {
+            let (x, y) = (x + dx, y + dy);
+            let inside = (0..SIDE).contains(&x) && (0..SIDE).contains(&y);
+            let toll = inside.then(|| tolls[(y * SIDE + x) as usize])??;
+            Some(((x, y), length * toll))
+        })
     };
-    let distance = |to: Cell| move |&(x, y): &Cell| x.abs_diff(to.0) + y.abs_diff(to.1);
+    let distance = |to: Cell| move |&(x, y): &Cell| metric(x.abs_diff(to.0), y.abs_diff(to.1));
     let is = |to: Cell| move |&cell: &Cell| cell == to;
     let search = |&(from, to): &(Cell, Cell)| Search::new(from, successors, distance(to), is(to));
 

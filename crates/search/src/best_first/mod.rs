@@ -96,7 +96,7 @@ struct Sweep<'s, 'a, P: Problem, H, O, L> {
     bound: P::Cost,
     /// The states that were not.
     beyond: Vec<Id>,
-    /// The moves of the state being expanded.
+    /// The moves of the state being expanded that have to be made.
     moves: Vec<P::Move>,
     best: Option<Solution<P::Move, P::Cost>>,
     /// The nodes of this pass, which are not yet in `stats`.
@@ -153,51 +153,64 @@ where
     #[inline]
     fn expand(&mut self, id: Id) -> Result<(), Exit> {
         let problem = self.on.problem;
-        let record = &self.on.workspace.records[id as usize];
-        let (mut state, g) = (record.state.clone(), record.g);
-        let mut moves = core::mem::take(&mut self.moves);
-        let listed = self.list_moves(id, &mut moves);
-        self.counts.generated += listed;
-        self.meter.tick(listed)?;
-        for mv in &moves {
-            let step = if self.on.unit_costs {
-                P::Cost::ONE
-            } else {
-                checked_step(problem.cost(&state, mv))?
-            };
-            if let Some(target) = problem.target(mv) {
-                self.reach(target, g.plus(step), id, Some(mv))?;
-            } else {
-                let undo = problem.make(&mut state, mv);
-                self.reach(&state, g.plus(step), id, Some(mv))?;
-                problem.unmake(&mut state, mv, undo);
+        let Record {
+            state,
+            g,
+            parent,
+            mv,
+            ..
+        } = &self.on.workspace.records[id as usize];
+        let (mut state, g, parent, last) = (state.clone(), *g, *parent as usize, mv.clone());
+        let (mut listed, mut result) = (0, Ok(()));
+        problem.moves(&state, last.as_ref()).for_each(|mv| {
+            listed += 1;
+            let way_back = self
+                .on
+                .workspace
+                .records
+                .get(parent)
+                .map(|parent| &parent.state);
+            match problem.target(&mv) {
+                None => self.moves.push(mv),
+                Some(target) if result.is_err() || Some(target) == way_back => {}
+                Some(target) => {
+                    result = self
+                        .cost(g, &state, &mv)
+                        .and_then(|g| self.reach(target, g, id, Some(&mv)))
+                }
             }
+        });
+        self.counts.generated += listed;
+        result?;
+        if !self.moves.is_empty() {
+            self.make_moves(&mut state, g, id)?;
         }
-        moves.clear();
+        Ok(self.meter.tick(listed)?)
+    }
+
+    /// Reaches the children of a record that can be seen only by making their moves.
+    #[inline]
+    fn make_moves(&mut self, state: &mut P::State, g: P::Cost, id: Id) -> Result<(), Exit> {
+        let mut moves = core::mem::take(&mut self.moves);
+        for mv in moves.drain(..) {
+            let g = self.cost(g, state, &mv)?;
+            let undo = self.on.problem.make(state, &mv);
+            self.reach(state, g, id, Some(&mv))?;
+            self.on.problem.unmake(state, &mv, undo);
+        }
         self.moves = moves;
         Ok(())
     }
 
-    /// Counts a state's moves, and keeps those that are not seen to lead straight back.
-    #[inline(always)]
-    fn list_moves(&self, id: Id, moves: &mut Vec<P::Move>) -> u64 {
-        let (problem, workspace) = (self.on.problem, &*self.on.workspace);
-        let record = &workspace.records[id as usize];
-        let parent = workspace
-            .records
-            .get(record.parent as usize)
-            .map(|parent| &parent.state);
-        let mut listed = 0;
-        problem
-            .moves(&record.state, record.mv.as_ref())
-            .for_each(|mv| {
-                listed += 1;
-                let target = problem.target(&mv);
-                if target.is_none() || target != parent {
-                    moves.push(mv);
-                }
-            });
-        listed
+    /// The cost of a path of cost `g` to `state`, and then `mv`.
+    #[inline]
+    fn cost(&self, g: P::Cost, state: &P::State, mv: &P::Move) -> Result<P::Cost, Exit> {
+        let step = if self.on.unit_costs {
+            P::Cost::ONE
+        } else {
+            self.on.problem.cost(state, mv)
+        };
+        Ok(g.plus(checked_step(step)?))
     }
 
     /// Records a path of cost `g` to `state` and opens the state, unless a better path is known.

@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use deepen_search::{Limits, Search, Status, Stop, Workspace};
+use deepen_search::{Limits, Search, Solution, Status, Step, Stop, Workspace};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -102,6 +102,25 @@ proptest! {
         for answer in graph.cheapest_by_all() {
             assert_cheapest(&graph, answer);
         }
+    }
+
+    #[test]
+    fn closures_match_dijkstra(graph in graphs()) {
+        let arcs = |&node: &usize| {
+            let outgoing = graph.arcs.iter().enumerate().filter(move |(_, arc)| arc.0 == node);
+            outgoing.map(|(position, &(_, to, cost))| (position, to, cost))
+        };
+        let mut search = Search::labelled(0, arcs, |&node| graph.estimates[node], |node| graph.goals.contains(node));
+        for answer in [search.ida(), search.astar(), search.fringe()] {
+            let labels = |solution: Solution<Step<_, _, _>, _>| solution.moves.iter().map(|step| step.label).collect::<Vec<_>>();
+            let cost = answer.unwrap().solution.map(|solution| graph.replay(&labels(solution)));
+            prop_assert_eq!(cost, graph.distances(|cost| cost)[0]);
+        }
+        for answer in [search.iddfs(), search.bfs()] {
+            let length = answer.unwrap().solution.map(|solution| solution.moves.len() as u32);
+            prop_assert_eq!(length, graph.distances(|_| 1)[0]);
+        }
+        prop_assert_eq!(search.count().ida().unwrap().count, cheapest_paths(&graph).len() as u64);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use deepen_search::{Search, Status};
 
-use crate::spaces::grid_steps;
+use crate::spaces::{Digraph, Ternary, grid_steps};
 
 #[test]
 fn a_million_steps_take_a_small_stack_and_near_linear_work() {
@@ -53,4 +53,36 @@ fn the_shortest_ways_across_a_grid_are_a_binomial_coefficient() {
     for answer in [search.ida(), search.iddfs(), search.bfs()] {
         assert_eq!(answer.unwrap().count, 924);
     }
+}
+
+#[test]
+fn the_default_table_grows_only_where_states_recur() {
+    let tree = Ternary(|node| node == 600_000);
+    let memory = |mut search: Search<'_, _, _, _>| search.ida().unwrap().stats.peak_memory;
+    assert!(memory(Search::graph(&tree, 0)) < 2 << 20);
+    assert!(memory(Search::graph(&tree, 0).cache(64 << 20)) > 8 << 20);
+
+    let grid = Search::new((0, 0), |&cell| grid_steps(250, cell), |_| 0, |_| false)
+        .iddfs()
+        .unwrap();
+    assert_eq!(grid.status, Status::Exhausted);
+    assert!(
+        grid.stats.counts.expanded < 250 * 250 * 100,
+        "{:?}",
+        grid.stats
+    );
+}
+
+#[test]
+fn fringe_search_expands_about_what_astar_does_on_distinct_costs() {
+    let graph = Digraph::roads(100);
+    let mut search = Search::graph(&graph, 0);
+    let (astar, fringe) = (search.astar().unwrap(), search.fringe().unwrap());
+    assert_eq!(fringe.lower_bound, astar.lower_bound);
+    assert!(fringe.stats.counts.expanded < astar.stats.counts.expanded * 11 / 10);
+    assert!(
+        fringe.stats.passes < astar.stats.counts.expanded / 4,
+        "{:?}",
+        fringe.stats
+    );
 }

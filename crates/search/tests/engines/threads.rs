@@ -199,3 +199,16 @@ fn a_dealer_answers_for_the_units_that_it_keeps() {
         (Status::Stopped(Stop::Ceiling), 1000)
     );
 }
+
+#[test]
+fn iddfs_counts_the_nodes_within_each_limit_on_any_number_of_threads() {
+    // The start, and the 3 + 9 + ... + 3^d nodes of each pass to a depth d below 12.
+    let expected = 1
+        + (0..12)
+            .map(|depth| (3_u64.pow(depth + 1) - 3) / 2)
+            .sum::<u64>();
+    for pool in &*POOLS {
+        let outcome = pool.install(|| Search::tree(&DEEP, 0).parallel().iddfs().unwrap());
+        assert_eq!(outcome.stats.completed.generated, expected);
+    }
+}
