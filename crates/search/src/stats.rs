@@ -6,7 +6,8 @@ use core::time::Duration;
 /// Node counts, of one pass or of a whole search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// Nodes looked at, whether or not they fitted the bound. The start counts once in a search.
+    /// Nodes looked at, whether or not they fitted the bound; but IDDFS and DLS count none beyond
+    /// their depth limit. The start counts once in a search.
     pub generated: u64,
     /// Nodes whose moves were listed.
     pub expanded: u64,

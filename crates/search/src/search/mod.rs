@@ -224,6 +224,23 @@ impl<'a, P: Problem, H, F, O> Search<'a, P, H, F, O> {
 
     /// Hands the moves of each optimal solution to `visit` as it is found; `Break` cancels the
     /// search. In a graph search, no solution passes through a state twice.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// use deepen_search::Search;
+    ///
+    /// let steps = |&(x, y): &(u8, u8)| [('E', (x + 1, y), 1), ('N', (x, y + 1), 1)];
+    /// let mut routes = Vec::new();
+    /// Search::labelled((0, 0), steps, |_| 0, |&corner| corner == (2, 1))
+    ///     .all(|moves| {
+    ///         routes.push(moves.iter().map(|step| step.label).collect::<String>());
+    ///         ControlFlow::Continue(())
+    ///     })
+    ///     .ida()?;
+    /// assert_eq!(routes, ["EEN", "ENE", "NEE"]);
+    /// # Ok::<(), deepen_search::Error>(())
+    /// ```
     pub fn all(self, visit: impl FnMut(&[P::Move]) -> ControlFlow<()> + 'a) -> Self {
         self.drive(|driver| driver.all(visit))
     }

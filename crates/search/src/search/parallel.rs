@@ -11,6 +11,15 @@ impl<'a, P: Problem, H, F> Search<'a, P, H, F> {
     ///
     /// The cost of the solution does not depend on the threads, though which of several optimal
     /// solutions is returned may. Each thread gets an equal part of the cache.
+    ///
+    /// ```
+    /// use deepen_search::Search;
+    ///
+    /// let successors = |&n: &u64| [(n * 2, 1), (n * 3 + 1, 1)];
+    /// let outcome = Search::new(1, successors, |_| 0, |&n| n == 1 << 20).parallel().iddfs()?;
+    /// assert!(outcome.solution.unwrap().optimal);
+    /// # Ok::<(), deepen_search::Error>(())
+    /// ```
     pub fn parallel(self) -> ParallelSearch<'a, P, H, F> {
         ParallelSearch(self)
     }

@@ -1,11 +1,12 @@
 //! Limits, progress, statistics, and what a driver is told beforehand.
 
 use std::ops::ControlFlow;
+#[cfg(feature = "std")]
 use std::time::Duration;
 
 use deepen_search::engine::{DepthFirst, End};
 use deepen_search::{
-    Backtracker, Blind, Budget, Cancel, Driver, Limits, Search, Stage, Status, Stop, Tree,
+    Backtracker, Blind, Budget, Driver, Limits, Search, Stage, Status, Stop, Tree,
 };
 
 use crate::spaces::{Digraph, Ternary};
@@ -50,7 +51,7 @@ fn every_algorithm_stops_at_the_timeout() {
 #[cfg(feature = "std")]
 #[test]
 fn slow_nodes_are_cancelled_within_a_few_of_them() {
-    let cancel = Cancel::new();
+    let cancel = deepen_search::Cancel::new();
     let successors = |&n: &u32| {
         std::thread::sleep(Duration::from_millis(2));
         if n == 30 {
