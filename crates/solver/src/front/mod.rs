@@ -26,6 +26,7 @@ pub use self::report::{Error, Report, Solution, Status};
 use self::watch::Watch;
 use crate::cache::Store;
 use crate::mtm::Mtm;
+use crate::tuned::Tuned;
 use crate::{Simd, SimdError};
 
 /// Boards up to this size have tables, and a proof is within reach for all of them.
@@ -52,6 +53,7 @@ pub struct Solver {
     memory: Option<u64>,
     simd: Result<Simd, SimdError>,
     store: Store,
+    tuned: Tuned,
     mtm: Mtm,
 }
 
@@ -94,6 +96,7 @@ impl Solver {
             memory,
             simd,
             store: Store::new(move || cache.find(), on_note),
+            tuned: Tuned::default(),
             mtm: Mtm::default(),
         }
     }

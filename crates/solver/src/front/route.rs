@@ -1,12 +1,13 @@
 //! Which search a job goes to.
 
 use deepen_board::Board;
-use deepen_heuristics::pdb::{self, PatternDatabase};
+use deepen_heuristics::pdb;
 use deepen_search::{Cancel, Status, Stop};
 
 use super::{Engine, Error, Found, Heuristic, Job, MAX_TUNED_CELLS, Metric, Solver};
 use crate::TableError;
 use crate::named::{Guide, Named};
+use crate::tuned::Workshop;
 
 impl Solver {
     /// Builds and stores all the tables that long work towards `goal` would, so that no later
@@ -19,7 +20,7 @@ impl Solver {
             return Err(TableError::from(pdb::Error::BoardTooLarge(goal.size())).into());
         }
         match metric {
-            Metric::SingleTile => {}
+            Metric::SingleTile => self.workshop(&|| self.memory())?.prepare(goal, cancel)?,
             Metric::MultiTile => self
                 .mtm
                 .prepare(goal, &self.store, &|| self.memory(), cancel)?,
@@ -41,7 +42,7 @@ impl Solver {
             (Metric::MultiTile, _) => self.named(job).search_slides(),
             (_, Heuristic::Misplaced) => named(Guide::Misplaced),
             (_, Heuristic::LinearConflict) => named(Guide::LinearConflict),
-            _ if is_auto && is_small => self.tuned_search(job),
+            _ if is_auto && is_small && Workshop::takes(job) => self.tuned_search(job),
             (_, Heuristic::Manhattan) => named(Guide::Manhattan),
             (_, Heuristic::Auto) if is_small && options.trace.is_none() => {
                 self.with_tables_if_long(job)
@@ -51,22 +52,27 @@ impl Solver {
         }
     }
 
-    fn tuned_search(&self, job: &Job<'_>) -> Result<Found, Error> {
-        self.simd.clone()?;
-        self.named(job).search(Guide::LinearConflict)
+    fn workshop<'a>(&'a self, memory: &'a dyn Fn() -> u64) -> Result<Workshop<'a>, Error> {
+        Ok(Workshop {
+            tuned: &self.tuned,
+            store: &self.store,
+            simd: self.simd.clone()?,
+            memory,
+        })
     }
 
-    fn database(&self, job: &Job<'_>) -> Result<PatternDatabase, TableError> {
-        let partition = match &job.options.heuristic {
-            Heuristic::Partition(partition) => partition.clone(),
-            _ => pdb::Partition::compact(job.goal, 5)?,
-        };
-        Ok(PatternDatabase::build(job.goal, &partition)?)
+    fn tuned_search(&self, job: &Job<'_>) -> Result<Found, Error> {
+        match self.workshop(&|| self.memory())?.search(job) {
+            Err(Error::Tables(TableError::Cancelled)) => {
+                self.named(job).search(Guide::LinearConflict)
+            }
+            found => found,
+        }
     }
 
     /// A named engine with tables.
     fn with_tables(&self, job: &Job<'_>) -> Result<Found, Error> {
-        match self.database(job) {
+        match self.workshop(&|| self.memory())?.database(job) {
             Ok(tables) => self.named(job).search(Guide::Tables(&tables)),
             // The search sees the same cancel handle, and stops with the bound of its first node.
             Err(TableError::Cancelled) => self.named(job).search(Guide::LinearConflict),

@@ -206,7 +206,7 @@ impl Block {
             if let Some((lens, parts, readings)) = read {
                 let bit = V::load(simd, parts, at).look_up(&lens.bit_of);
                 let wanted = (V::load(simd, &readings.cohorts, at) & 7).look_up(&BIT);
-let is_even = (V::load(simd, &readings.bytes, at) & wanted).simd_eq(zero);
+                let is_even = (V::load(simd, &readings.bytes, at) & wanted).simd_eq(zero);
                 let parities = &mut self.planes[layout.parities(view)];
                 let before = V::load(simd, parities, at);
                 let flip = (before ^ is_even.select(zero, bit)) & bit;

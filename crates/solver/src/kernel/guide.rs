@@ -50,9 +50,13 @@ impl Guide {
     pub(super) const MAX_PARTS: usize = 8;
     pub(super) const MAX_TILES: usize = 8;
 
-    /// Whether the kernel can read this view.
-    pub(crate) fn takes(view: &View) -> bool {
-        view.parts().len() <= Self::MAX_PARTS && most_tiles(view) <= Self::MAX_TILES
+    /// Whether the kernel can read a view whose patterns have these numbers of tiles.
+    pub(crate) fn takes(mut patterns: impl Iterator<Item = usize>) -> bool {
+        patterns
+            .by_ref()
+            .take(Self::MAX_PARTS)
+            .all(|tiles| tiles <= Self::MAX_TILES)
+            && patterns.next().is_none()
     }
 
     /// With no views, the heuristic is the Manhattan distance. Those that the kernel cannot take
@@ -64,7 +68,7 @@ impl Guide {
     ) -> Self {
         let views = views
             .into_iter()
-            .filter(|view| Self::takes(view) && !view.parts().is_empty());
+            .filter(|view| Self::takes(tile_counts(view)) && !view.parts().is_empty());
         let views: Vec<_> = views.take(Self::MAX_VIEWS).collect();
         Self {
             size,
@@ -78,8 +82,9 @@ impl Guide {
         }
     }
 
-    pub(crate) fn views(&self) -> &[View] {
-        &self.views
+    /// Roughly the seconds that one thread takes for a node, on the fastest instruction set.
+    pub(crate) fn node_seconds(&self) -> f64 {
+        (2.0 + 1.8 * self.views.len() as f64) * 1e-9
     }
 
     #[inline]
@@ -88,12 +93,8 @@ impl Guide {
     }
 }
 
-fn most_tiles(view: &View) -> usize {
-    view.parts()
-        .iter()
-        .map(|part| part.pattern().tiles().len())
-        .max()
-        .unwrap_or(0)
+fn tile_counts(view: &View) -> impl Iterator<Item = usize> {
+    view.parts().iter().map(|part| part.pattern().tiles().len())
 }
 
 impl Lens {
@@ -103,7 +104,7 @@ impl Lens {
             part_of: Lut::from_fn(|home| view.part_of(home).unwrap_or(parts.len()) as u8),
             bit_of: Lut::from_fn(|part| if part < parts.len() { 1 << part } else { 0 }),
             facets: parts.iter().map(|part| Facet::new(size, part)).collect(),
-            most_tiles: most_tiles(view),
+            most_tiles: tile_counts(view).max().unwrap_or(0),
         }
     }
 }

@@ -127,7 +127,7 @@ impl Addresses {
                 digits[digit] += cells[place].look_up(&TERMS[place][digit]);
             }
         });
-        
+
         for (sum, plane) in digits
             .into_iter()
             .zip(&mut self.digits)

@@ -69,6 +69,15 @@ impl Simd {
         }
     }
 
+    /// Roughly the time that it takes for a node, where the fastest takes 1.
+    pub(crate) fn slowness(self) -> f64 {
+        match self {
+            Self::Avx512 => 1.0,
+            Self::Avx2 | Self::Neon => 1.5,
+            Self::Scalar => 8.0,
+        }
+    }
+
     fn is_available(self) -> bool {
         match self {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -121,7 +121,13 @@ impl Vectorised for Walk<'_, '_> {
                         (odd, &*even)
                     };
                     if let Some(view) = next.checked_sub(1) {
-                        request(&sources[view], current, block.living(), &mut entries, &mut read.cohorts);
+                        request(
+                            &sources[view],
+                            current,
+                            block.living(),
+                            &mut entries,
+                            &mut read.cohorts,
+                        );
                     }
                     if let Some(lens) = guide.lenses.get(next) {
                         let blanks = &block.planes[guide.blank_home];
@@ -163,7 +169,8 @@ fn request<'a>(
     sources: &Sources<'a>,
     addresses: &Addresses,
     living: &[u8],
-    entries: &mut [&'a u8; BLOCK], cohorts: &mut Plane,
+    entries: &mut [&'a u8; BLOCK],
+    cohorts: &mut Plane,
 ) {
     for (&node, entry) in living.iter().zip(entries) {
         let node = usize::from(node);

@@ -1,41 +1,150 @@
 //! Many partitions from one pool of tables, so that each board can have those that suit it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
-use deepen_board::Size;
-use deepen_heuristics::pdb::{Cells, Pattern, Shape};
+use deepen_board::{Board, Size};
+use deepen_heuristics::pdb::{Cells, Part, Pattern, Shape, Table, View};
+
+/// The bytes of the tables for a search towards the goal.
+const ONE_WAY_BYTES: u64 = 1_000_000_000;
+/// The bytes of the tables for each cell that the blank may have at the far end. Most are shared.
+const BOTH_WAYS_BYTES: u64 = 1_500_000_000;
+
+/// The tables from which catalogues are made.
+pub(super) struct Pool {
+    size: Size,
+    /// The tiles of each pattern in a partition.
+    tiles: Vec<usize>,
+    /// The cells of the blank that it is made for; it serves their mirror images too.
+    blanks: Vec<usize>,
+    bytes: u64,
+    shapes: OnceLock<BTreeSet<Shape>>,
+}
+
+impl Pool {
+    /// For searches towards `goal`, with patterns that are as even as `most_tiles` allows.
+    pub(super) fn one_way(goal: &Board, most_tiles: usize) -> Self {
+        let (size, all) = (goal.size(), goal.size().cells() - 1);
+        let patterns = all.div_ceil(most_tiles);
+        let tiles = (0..patterns).map(|nth| (all + nth) / patterns).collect();
+        Self {
+            size,
+            tiles,
+            blanks: vec![corner_image(size, goal.blank())],
+            bytes: ONE_WAY_BYTES,
+            shapes: OnceLock::new(),
+        }
+    }
+
+    /// For searches from `goal` to any board as well.
+    pub(super) fn both_ways(goal: &Board, most_tiles: usize) -> Self {
+        let size = goal.size();
+        let blanks = (0..size.cells())
+            .filter(|&cell| corner_image(size, cell) == cell)
+            .collect();
+        Self {
+            blanks,
+            bytes: BOTH_WAYS_BYTES,
+            ..Self::one_way(goal, most_tiles)
+        }
+    }
+
+    pub(super) fn is_both_ways(&self) -> bool {
+        self.blanks.len() > 1
+    }
+
+    /// Its shapes. A pool for one way shrinks to fit the `memory`.
+    pub(super) fn shapes(&self, memory: impl FnOnce() -> u64) -> &BTreeSet<Shape> {
+        self.shapes.get_or_init(|| {
+            let bytes = if self.is_both_ways() {
+                self.bytes
+            } else {
+                self.bytes.min(memory() / 2)
+            };
+            self.blanks
+                .iter()
+                .flat_map(|&blank| compact_shapes(self.size, blank, &self.tiles, bytes))
+                .collect()
+        })
+    }
+
+    /// The partitions for a goal with its blank on `blank` whose patterns all have a `table`.
+    pub(super) fn catalogue(
+        &self,
+        blank: usize,
+        table: impl Fn(Shape) -> Option<Arc<Table>>,
+    ) -> Option<Catalogue> {
+        let shapes = self.shapes.get()?;
+        let mut patterns = connected_patterns(self.size, blank, &self.tiles);
+        patterns.retain(|pattern| shapes.contains(&pattern.shape()));
+        let mut covers = covers(
+            &patterns,
+            Cells::all(self.size) - Cells::only(blank),
+            &self.tiles,
+        );
+        let used = Vec::from_iter(covers.iter().flatten().copied().collect::<BTreeSet<_>>());
+        for number in covers.iter_mut().flatten() {
+            *number = used.partition_point(|used| used < number) as u16;
+        }
+        let part = |&number: &u16| {
+            let pattern = patterns[usize::from(number)];
+            Part::new(pattern, table(pattern.shape())?).ok()
+        };
+        let parts = used.iter().map(part).collect::<Option<_>>()?;
+        (!covers.is_empty()).then_some(Catalogue { parts, covers })
+    }
+}
 
 /// Patterns for one cell of the blank, and the ways in which they cover the other cells.
 pub(super) struct Catalogue {
-    pub(super) patterns: Vec<Pattern>,
-    /// Each is a partition, as numbers of patterns.
+    pub(super) parts: Vec<Part>,
+    /// Each is a partition, as numbers of parts.
     pub(super) covers: Vec<Vec<u16>>,
 }
 
 impl Catalogue {
-    /// The covers by patterns of exactly these numbers of `tiles` whose shapes are in the pool.
-    pub(super) fn new(size: Size, blank: usize, tiles: &[usize], pool: &BTreeSet<Shape>) -> Self {
-        let mut patterns = connected_patterns(size, blank, tiles);
-        patterns.retain(|pattern| pool.contains(&pattern.shape()));
-        let mut covers = covers(&patterns, Cells::all(size) - Cells::only(blank), tiles);
-        let used: Vec<_> = covers.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect();
-        for number in covers.iter_mut().flatten() {
-            *number = used.partition_point(|used| used < number) as u16;
-        }
-        Self { patterns: used.iter().map(|&number| patterns[usize::from(number)]).collect(), covers }
+    pub(super) fn view(&self, cover: usize) -> Option<View> {
+        let parts = self
+            .covers
+            .get(cover)?
+            .iter()
+            .map(|&part| self.parts[usize::from(part)].clone());
+        View::new(parts.collect()).ok()
+    }
+}
+
+/// The lowest of the cells that mirroring the board can take `cell` to.
+fn corner_image(size: Size, cell: usize) -> usize {
+    let row = size.row(cell).min(size.height() - 1 - size.row(cell));
+    let column = size.column(cell).min(size.width() - 1 - size.column(cell));
+    if size.is_square() {
+        size.cell(row.min(column), row.max(column))
+    } else {
+        size.cell(row, column)
     }
 }
 
 /// The shapes of the most compact partitions for a blank on `blank`, up to about `bytes` in all.
 /// Tiles that are near each other in the goal get in each other's way most.
-pub(super) fn pool(size: Size, blank: usize, tiles: &[usize], bytes: u64) -> BTreeSet<Shape> {
+fn compact_shapes(size: Size, blank: usize, tiles: &[usize], bytes: u64) -> BTreeSet<Shape> {
     let patterns = connected_patterns(size, blank, tiles);
-    let spreads: Vec<_> = patterns.iter().map(|pattern| spread(size, pattern.homes())).collect();
+    let spreads: Vec<_> = patterns
+        .iter()
+        .map(|pattern| spread(size, pattern.homes()))
+        .collect();
     let mut covers = covers(&patterns, Cells::all(size) - Cells::only(blank), tiles);
-    covers.sort_by_cached_key(|cover| cover.iter().map(|&number| spreads[usize::from(number)]).sum::<usize>());
+    covers.sort_by_cached_key(|cover| {
+        cover
+            .iter()
+            .map(|&number| spreads[usize::from(number)])
+            .sum::<usize>()
+    });
     let (mut pool, mut total) = (BTreeSet::new(), 0);
     for cover in covers {
-        let shapes = cover.iter().map(|&number| patterns[usize::from(number)].shape());
+        let shapes = cover
+            .iter()
+            .map(|&number| patterns[usize::from(number)].shape());
         let new: BTreeSet<_> = shapes.filter(|shape| !pool.contains(shape)).collect();
         total += new.iter().map(|shape| shape.rough_bytes()).sum::<u64>();
         if total > bytes {
@@ -48,12 +157,17 @@ pub(super) fn pool(size: Size, blank: usize, tiles: &[usize], bytes: u64) -> BTr
 
 /// The sum of the distances between every two of `cells`.
 fn spread(size: Size, cells: Cells) -> usize {
-    cells.iter().flat_map(|a| cells.iter().map(move |b| size.distance(a, b))).sum()
+    cells
+        .iter()
+        .flat_map(|a| cells.iter().map(move |b| size.distance(a, b)))
+        .sum()
 }
 
 /// Every pattern of one of these numbers of `tiles` whose homes hang together.
 fn connected_patterns(size: Size, blank: usize, tiles: &[usize]) -> Vec<Pattern> {
-    let around: Vec<Cells> = (0..size.cells()).map(|cell| size.neighbours(cell).map(|n| n.1).collect()).collect();
+    let around: Vec<Cells> = (0..size.cells())
+        .map(|cell| size.neighbours(cell).map(|n| n.1).collect())
+        .collect();
     let grown = |&set: &Cells| {
         let rim = set.iter().fold(Cells(0), |rim, cell| rim | around[cell]) - set;
         rim.iter().map(move |cell| set | Cells::only(cell))
@@ -61,9 +175,16 @@ fn connected_patterns(size: Size, blank: usize, tiles: &[usize]) -> Vec<Pattern>
     let mut sets: BTreeSet<_> = (0..size.cells()).map(Cells::only).collect();
     let mut patterns = Vec::new();
     for count in 2..=tiles.iter().copied().max().unwrap_or(0) {
-        sets = sets.iter().flat_map(grown).filter(|set| !set.contains(blank)).collect();
+        sets = sets
+            .iter()
+            .flat_map(grown)
+            .filter(|set| !set.contains(blank))
+            .collect();
         if tiles.contains(&count) {
-            patterns.extend(sets.iter().filter_map(|&homes| Pattern::new(size, homes, blank).ok()));
+            patterns.extend(
+                sets.iter()
+                    .filter_map(|&homes| Pattern::new(size, homes, blank).ok()),
+            );
         }
     }
     patterns
@@ -82,7 +203,9 @@ fn covers(patterns: &[Pattern], cells: Cells, tiles: &[usize]) -> Vec<Vec<u16>> 
         let mut longer = Vec::new();
         for (cover, left) in &partial {
             let is_wanted = |count: usize| {
-                let taken = cover.iter().filter(|&&n| patterns[usize::from(n)].homes().len() == count);
+                let taken = cover
+                    .iter()
+                    .filter(|&&n| patterns[usize::from(n)].homes().len() == count);
                 taken.count() < tiles.iter().filter(|&&wanted| wanted == count).count()
             };
             for &(homes, number) in left.first().map_or(&[][..], |first| &by_first[first]) {

@@ -1,41 +1,116 @@
 //! Chooses, from a catalogue, the few partitions that prune one board's search best.
 
-use deepen_heuristics::pdb::Part;
+use deepen_heuristics::pdb::Positions;
 
+use super::catalogue::Catalogue;
 use super::sample::Sample;
 
-pub(super) fn knob(name: &str, default: f64) -> f64 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }
+pub(super) fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
 
-/// The numbers of `count` covers, the most useful first. Each is the one that leaves the fewest
-/// nodes of the sample beside those before it.
-pub(super) fn choose(sample: &Sample, parts: &[Part], covers: &[Vec<u16>], count: usize) -> Vec<usize> {
+/// One more detour at a node leaves about one in this many of the nodes around it.
+const DETOUR_WORTH: f32 = 7.0;
+/// A node that loses more detours than this counts as if it had lost this many, so that one odd
+/// node cannot decide.
+const MOST_LOST: i8 = 2;
+/// Only this many covers, the best on average, are tried in combination.
+const SHORTLIST: usize = 512;
+
+/// The two covers that find the most detours at `start`: a first guess, for drawing a sample.
+pub(super) fn best_at(start: &Positions, catalogue: &Catalogue) -> Vec<usize> {
+    let detours = catalogue
+        .parts
+        .iter()
+        .map(|part| part.detours(start) as f32);
+    leaders(catalogue, &detours.collect::<Vec<_>>(), 2)
+}
+
+/// The `count` covers that together leave the fewest of the sample's nodes.
+pub(super) fn choose(sample: &Sample, catalogue: &Catalogue, count: usize) -> Vec<usize> {
     let (weights, known): (Vec<_>, Vec<_>) = sample.points().unzip();
-    let detours: Vec<_> = parts.iter().map(|part| sample.detours(part)).collect();
-    let mean = |detours: &Vec<u8>| detours.iter().zip(&weights).map(|(&d, w)| f64::from(d) * w).sum::<f64>();
-    let means: Vec<_> = detours.iter().map(mean).collect();
-    let mut ranked: Vec<(f64, usize)> = covers.iter().map(|cover| cover.iter().map(|&n| -means[usize::from(n)]).sum()).zip(0..).collect();
-    ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    ranked.truncate(knob("SHORT", 400.0) as usize);
-
-    let base = knob("BASE", 4.0);
-    let cap = knob("CAP", 2.0);
-    let shares: Vec<_> = (0..=255u8).map(|n| base.powf(f64::from(n as i8).min(cap)) as f32).collect();
-    let left_by = |cover: &Vec<u16>| -> Vec<f32> {
-        let mut lost = known.clone();
-        for &number in cover {
-            lost.iter_mut().zip(&detours[usize::from(number)]).for_each(|(lost, found)| *lost = lost.wrapping_sub(*found));
-        }
-        lost.iter().zip(&weights).map(|(&lost, &weight)| shares[usize::from(lost)] * weight as f32).collect()
+    let detours: Vec<_> = catalogue
+        .parts
+        .iter()
+        .map(|part| sample.detours(part))
+        .collect();
+    let weighed = |detours: &Vec<u8>| {
+        detours
+            .iter()
+            .zip(&weights)
+            .map(|(&d, w)| f32::from(d) * w)
+            .sum()
     };
-    let lefts: Vec<_> = ranked.iter().map(|&(_, cover)| left_by(&covers[cover])).collect();
-    let mut chosen: Vec<usize> = Vec::new();
-    for round in 0..count * knob("ROUNDS", 2.0) as usize {
-        if round >= count { chosen.remove(0); }
-        let mut left = vec![f32::MAX; weights.len()];
-        for &c in &chosen { left.iter_mut().zip(&lefts[c]).for_each(|(a, b)| *a = a.min(*b)); }
-        let score = |c: usize| left.iter().zip(&lefts[c]).map(|(a, b)| a.min(*b)).sum::<f32>();
-        let best = (0..lefts.len()).map(|c| (score(c), c)).min_by(|a, b| a.0.total_cmp(&b.0));
-        chosen.extend(best.map(|b| b.1));
+    let shortlist = leaders(
+        catalogue,
+        &detours.iter().map(weighed).collect::<Vec<_>>(),
+        SHORTLIST,
+    );
+    let shares: [f32; 256] =
+        std::array::from_fn(|lost| DETOUR_WORTH.powi((lost as i8).min(MOST_LOST).into()));
+    let left_by = |&cover: &usize| {
+        let mut lost = known.clone();
+        for &part in &catalogue.covers[cover] {
+            let found = lost.iter_mut().zip(&detours[usize::from(part)]);
+            found.for_each(|(lost, &found)| *lost = lost.wrapping_sub(found));
+        }
+        lost.iter()
+            .zip(&weights)
+            .map(|(&lost, weight)| shares[usize::from(lost)] * weight)
+            .collect()
+    };
+    let team = best_team(&shortlist.iter().map(left_by).collect::<Vec<_>>(), count);
+    team.into_iter().map(|member| shortlist[member]).collect()
+}
+
+/// The `count` covers whose parts have the highest sum of `merits`.
+fn leaders(catalogue: &Catalogue, merits: &[f32], count: usize) -> Vec<usize> {
+    let merit = |cover: &Vec<u16>| {
+        cover
+            .iter()
+            .map(|&part| merits[usize::from(part)])
+            .sum::<f32>()
+    };
+    let mut ranked: Vec<_> = catalogue.covers.iter().map(merit).zip(0..).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked
+        .into_iter()
+        .take(count)
+        .map(|(_, cover)| cover)
+        .collect()
+}
+
+/// The `count` rows whose least values sum to the least. They are chosen greedily, and then each
+/// is chosen once more beside the others.
+fn best_team(rows: &[Vec<f32>], count: usize) -> Vec<usize> {
+    let mut team: Vec<usize> = Vec::new();
+    for _ in 0..2 * count {
+        if team.len() == count {
+            team.remove(0);
+        }
+        let mut least = vec![f32::MAX; rows.first().map_or(0, Vec::len)];
+        for &member in &team {
+            least
+                .iter_mut()
+                .zip(&rows[member])
+                .for_each(|(least, value)| *least = least.min(*value));
+        }
+        let outsiders = (0..rows.len()).filter(|row| !team.contains(row));
+        let scores = outsiders.map(|row| (sum_of_least(&least, &rows[row]), row));
+        team.extend(
+            scores
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, row)| row),
+        );
     }
-    chosen.into_iter().map(|c| ranked[c].1).collect()
+    team
+}
+
+/// In eight sums side by side, which the compiler may vectorise.
+fn sum_of_least(a: &[f32], b: &[f32]) -> f32 {
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        sums = std::array::from_fn(|n| sums[n] + if a[n] < b[n] { a[n] } else { b[n] });
+    }
+    sums.iter().sum()
 }

@@ -1,1 +1,227 @@
-//! The tuned search.
+//! The automatic search: the vector kernel, with tables that are fetched when they will pay.
+//!
+//! Every board starts on the best rung of a [`Ladder`] that is already in hand, which at first is
+//! the Manhattan distance. Before each pass, the [`Policy`] weighs the work ahead against the price
+//! of the higher rungs. If one pays, the search stops, climbs, and goes on from its proved bound.
+
+mod catalogue;
+mod choose;
+mod course;
+mod kit;
+mod ladder;
+mod policy;
+mod sample;
+mod stock;
+mod survey;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use deepen_board::{Board, Move};
+use deepen_heuristics::pdb::{self, Partition, PatternDatabase, Positions};
+use deepen_search::{Cancel, Stats};
+
+use self::course::{Course, Pace};
+use self::kit::Kit;
+use self::ladder::{Ladder, Rung};
+use self::policy::Policy;
+use self::stock::Stock;
+use self::survey::{Direction, Route};
+use crate::cache::{Shelf, Store, TableError};
+use crate::front::{Found, Job};
+use crate::kernel::{Guide, Simd};
+use crate::{Error, Heuristic};
+
+/// What a solver keeps from one board to the next.
+#[derive(Default)]
+pub(crate) struct Tuned {
+    stock: Stock,
+    ladders: Shelf<(Board, Heuristic), Ladder>,
+}
+
+/// [`Tuned`], with what it may use of the machine.
+#[derive(Clone, Copy)]
+pub(crate) struct Workshop<'a> {
+    pub(crate) tuned: &'a Tuned,
+    pub(crate) store: &'a Store,
+    pub(crate) simd: Simd,
+    /// The most bytes for tables. Finding that out takes a while, so it is asked only for a table.
+    pub(crate) memory: &'a dyn Fn() -> u64,
+}
+
+impl Workshop<'_> {
+    /// Whether the kernel can read the tables that `job` asks for.
+    pub(crate) fn takes(job: &Job<'_>) -> bool {
+        match &job.options.heuristic {
+            Heuristic::Partition(partition) => Guide::takes(
+                partition
+                    .groups()
+                    .iter()
+                    .map(Vec::len)
+                    .filter(|&tiles| tiles > 1),
+            ),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn search(&self, job: &Job<'_>) -> Result<Found, Error> {
+        let cancel = job.limits.cancel.clone().unwrap_or_default();
+        let ladder = self.ladder(job.goal, &job.options.heuristic)?;
+        let mut rung = if ladder.is_fixed {
+            &ladder.first
+        } else {
+            ladder.highest_ready()
+        };
+        let mut kit = self.kit(&ladder, rung, &cancel)?;
+        let start = Positions::new(job.board, job.goal)
+            .ok_or(TableError::from(pdb::Error::BoardTooLarge(job.goal.size())))?;
+        let (mut so_far, mut pace, mut limits) =
+            (None::<Found>, Pace::default(), job.limits.clone());
+        loop {
+            let mut policy = Policy::new(self, job, &limits, &ladder, rung, &kit);
+            let route = Route {
+                kernel: kit.kernel(kit.guide.clone(), start),
+                direction: Direction::Forward,
+            };
+            let mut course = Course {
+                route,
+                pace,
+                steering: &mut policy,
+                splits: job.options.parallel,
+                spent: 0,
+                peak_memory: 0,
+            };
+            let found = resume(
+                &Job {
+                    limits: &limits,
+                    ..*job
+                },
+                so_far.take(),
+                &mut course,
+            )?;
+            rung.ledger.record(course.spent);
+            pace = course.pace;
+            let Some(higher) = policy.higher else {
+                return Ok(found);
+            };
+            let climbing = Instant::now();
+            match self.kit(&ladder, higher, &cancel) {
+                Ok(better) => {
+                    (pace, rung, kit) = (pace.scaled(rung.speed / higher.speed), higher, better)
+                }
+                // The driver sees the same handle, and ends the search.
+                Err(TableError::Cancelled) => {}
+                Err(_) => higher.give_up(),
+            }
+            // Tables that serve a whole batch are not one board's to pay for.
+            let waited = if job.waiting == 0 {
+                climbing.elapsed()
+            } else {
+                Default::default()
+            };
+            limits = job.limits_after(&Stats {
+                elapsed: found.stats.elapsed + waited,
+                ..found.stats
+            });
+            so_far = Some(found);
+        }
+    }
+
+    /// The tables that `heuristic` names, for the generic engines.
+    pub(crate) fn database(&self, job: &Job<'_>) -> Result<PatternDatabase, TableError> {
+        let cancel = job.limits.cancel.clone().unwrap_or_default();
+        let partition = match partition(job.goal, &job.options.heuristic)? {
+            Some(partition) => partition,
+            None => standard_partition(job.goal)?,
+        };
+        self.fetch(
+            &Rung::new(partition.patterns(job.goal)?, None, 1.0),
+            job.goal,
+            &cancel,
+        )?;
+        PatternDatabase::with_tables(job.goal, &partition, |shape| {
+            self.tuned.stock.table(self.store, shape, &cancel)
+        })
+    }
+
+    /// Stores every rung for `goal` that fits the memory.
+    pub(crate) fn prepare(&self, goal: &Board, cancel: &Cancel) -> Result<(), TableError> {
+        let ladder = self.ladder(goal, &Heuristic::Auto)?;
+        ladder
+            .higher()
+            .iter()
+            .try_for_each(|rung| match self.fetch(rung, goal, cancel) {
+                Err(TableError::TooLarge { .. }) => Ok(()),
+                fetched => fetched,
+            })
+    }
+
+    fn ladder(&self, goal: &Board, heuristic: &Heuristic) -> Result<Arc<Ladder>, TableError> {
+        let make = || Ladder::new(goal, partition(goal, heuristic)?.as_ref());
+        self.tuned
+            .ladders
+            .get_or_make((goal.clone(), heuristic.clone()), &Cancel::new(), make)
+    }
+
+    fn fetch(&self, rung: &Rung, goal: &Board, cancel: &Cancel) -> Result<(), TableError> {
+        let items = rung.items(goal, self.memory);
+        self.tuned
+            .stock
+            .fetch(self.store, &items, self.memory, cancel)
+    }
+
+    fn kit(&self, ladder: &Ladder, rung: &Rung, cancel: &Cancel) -> Result<Arc<Kit>, TableError> {
+        if let Some(kit) = rung.kit.get() {
+            return Ok(kit.clone());
+        }
+        self.fetch(rung, &ladder.goal, cancel)?;
+        let kit = Kit::new(
+            self.simd,
+            &ladder.goal,
+            rung,
+            &self.tuned.stock,
+            self.store,
+            cancel,
+        )?;
+        Ok(rung.kit.get_or_init(|| kit.into()).clone())
+    }
+}
+
+/// Drives `course` on from what an earlier one found before it stopped to climb.
+fn resume(job: &Job<'_>, so_far: Option<Found>, course: &mut Course<'_>) -> Result<Found, Error> {
+    let mut driver = job.driver::<Move>().schedule(job.options.schedule);
+    let Some(Found {
+        solution,
+        lower_bound,
+        mut stats,
+        ..
+    }) = so_far
+    else {
+        return Ok(driver.run(course)?);
+    };
+    if let Some(known) = solution {
+        driver = driver.known(known.moves, known.cost);
+    }
+    let found = driver.proved(lower_bound).run(course)?;
+    // The pass that was put off is begun again, and the root is not a new node.
+    stats.passes -= 1;
+    stats.counts.generated -= 1;
+    stats.completed.generated -= 1;
+    stats += found.stats;
+    Ok(Found { stats, ..found })
+}
+
+/// The partition that `heuristic` fixes. The Manhattan distance is that of no patterns.
+fn partition(goal: &Board, heuristic: &Heuristic) -> Result<Option<Partition>, pdb::Error> {
+    match heuristic {
+        Heuristic::Auto => Ok(None),
+        Heuristic::Pdb => standard_partition(goal).map(Some),
+        Heuristic::Partition(partition) => Ok(Some(partition.clone())),
+        _ => Partition::new([]).map(Some),
+    }
+}
+
+/// At least two patterns, whose tables take under a second to build.
+fn standard_partition(goal: &Board) -> Result<Partition, pdb::Error> {
+    Partition::compact(goal, (goal.size().cells() / 2).min(6))
+}

@@ -40,42 +40,77 @@ impl Sample {
                 for exit in node.exits(automaton) {
                     let (child, slid) = node.child(guide, exit);
                     let estimate = child.estimate(guide);
-                    let Some(spare) = left.checked_sub(estimate).map(|spare| spare as usize / 2) else { continue };
+                    let Some(spare) = left.checked_sub(estimate).map(|spare| spare as usize / 2)
+                    else {
+                        continue;
+                    };
                     strata.resize_with(strata.len().max(spare + 1), Vec::new);
                     let detours = ((estimate - child.manhattan) / 2) as u8;
-                    strata[spare].push((child, Twig { parent, slid, positions: child.positions, detours, weight }));
+                    strata[spare].push((
+                        child,
+                        Twig {
+                            parent,
+                            slid,
+                            positions: child.positions,
+                            detours,
+                            weight,
+                        },
+                    ));
                 }
             }
             for stratum in strata {
-                let weights = thin(stratum.iter().map(|(_, twig)| twig.weight), width, random.random());
-                for ((node, twig), weight) in stratum.into_iter().zip(weights).filter(|pair| pair.1 > 0.0) {
+                let weights = thin(
+                    stratum.iter().map(|(_, twig)| twig.weight),
+                    width,
+                    random.random(),
+                );
+                for ((node, twig), weight) in
+                    stratum.into_iter().zip(weights).filter(|pair| pair.1 > 0.0)
+                {
                     level.push((node, twigs.len(), weight));
                     twigs.push(Twig { weight, ..twig });
                 }
             }
         }
-        Self { root: kernel.root().positions, nodes: twigs.iter().map(|twig| twig.weight).sum(), twigs }
+        Self {
+            root: kernel.root().positions,
+            nodes: twigs.iter().map(|twig| twig.weight).sum(),
+            twigs,
+        }
     }
 
     /// Keeps weight on about `count` twigs, and drops those that do not lead to one.
     pub(super) fn thinned(self, count: usize) -> Self {
         let weights = thin(self.twigs.iter().map(|twig| twig.weight), count, 0.5);
         let mut needed: Vec<_> = weights.iter().map(|&weight| weight > 0.0).collect();
-        for (at, twig) in self.twigs.iter().enumerate().rev().filter(|(_, twig)| twig.parent != Self::ROOT) {
+        for (at, twig) in self
+            .twigs
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, twig)| twig.parent != Self::ROOT)
+        {
             needed[twig.parent] |= needed[at];
         }
         let (mut twigs, mut places) = (Vec::new(), Vec::new());
         for ((twig, weight), needed) in self.twigs.into_iter().zip(weights).zip(needed) {
             let parent = places.get(twig.parent).copied().unwrap_or(Self::ROOT);
             places.push(twigs.len());
-            twigs.extend(needed.then_some(Twig { parent, weight, ..twig }));
+            twigs.extend(needed.then_some(Twig {
+                parent,
+                weight,
+                ..twig
+            }));
         }
         Self { twigs, ..self }
     }
 
-    /// The weight of each twig that has any, and the detours that the kernel found there.
-    pub(super) fn points(&self) -> impl Iterator<Item = (f64, u8)> {
-        self.twigs.iter().filter(|twig| twig.weight > 0.0).map(|twig| (twig.weight, twig.detours))
+    /// The share of the weight of each twig that has any, and the detours that the kernel found there.
+    pub(super) fn points(&self) -> impl Iterator<Item = (f32, u8)> {
+        self.twigs
+            .iter()
+            .filter(|twig| twig.weight > 0.0)
+            .map(|twig| ((twig.weight / self.nodes) as f32, twig.detours))
     }
 
     /// The detours that `part` finds at each of the [`points`](Self::points).
@@ -85,9 +120,17 @@ impl Sample {
         for twig in &self.twigs {
             let before = found.get(twig.parent).copied().unwrap_or(at_root);
             let moved = part.pattern().homes().contains(twig.slid.home);
-            found.push(if moved { part.detours_after(before, &twig.positions, twig.slid.towards_home) } else { before });
+            found.push(if moved {
+                part.detours_after(before, &twig.positions, twig.slid.towards_home)
+            } else {
+                before
+            });
         }
-        let points = self.twigs.iter().zip(found).filter(|(twig, _)| twig.weight > 0.0);
+        let points = self
+            .twigs
+            .iter()
+            .zip(found)
+            .filter(|(twig, _)| twig.weight > 0.0);
         points.map(|(_, detours)| detours as u8).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use deepen_board::Size;
-use deepen_heuristics::pdb::{Builder, Index, Part, Pattern, Shape, Table, View};
+use deepen_heuristics::pdb::{Builder, Index, Shape, Table};
 use deepen_search::Cancel;
 
 use crate::automaton::Automaton;
@@ -42,14 +42,22 @@ impl Item {
         match self {
             Self::Table(shape) => {
                 let bytes = shape.rough_bytes();
-                (bytes, bytes * BUILD_ROOM, 5.0 * FILE_SECONDS + bytes as f64 * BUILD_SECONDS)
+                (
+                    bytes,
+                    bytes * BUILD_ROOM,
+                    5.0 * FILE_SECONDS + bytes as f64 * BUILD_SECONDS,
+                )
             }
             Self::Automaton(size, depth) => {
                 let exits = |side: usize| 2.0 - 2.0 / side as f64;
                 let branching = (exits(size.width()) + exits(size.height()) - 1.0).max(1.0);
                 let strings = 5.0 * branching.powi(depth as i32);
                 let all = strings * size.cells() as f64;
-                (all as u64 / 2, strings as u64 * 100 * rayon::current_num_threads().min(size.cells()) as u64, all * 30e-9)
+                (
+                    all as u64 / 2,
+                    strings as u64 * 100 * rayon::current_num_threads().min(size.cells()) as u64,
+                    all * 30e-9,
+                )
             }
         }
     }
@@ -64,22 +72,26 @@ pub(super) struct Price {
 }
 
 impl Price {
-    /// For a solver that has nothing, in memory or on disk, and one thread.
-    pub(super) fn from_scratch(items: &BTreeSet<Item>) -> f64 {
-        items.iter().map(|item| item.needs().2).sum()
+    /// The seconds of one thread that it takes to build the automata among `items`.
+    pub(super) fn of_automata(items: &BTreeSet<Item>) -> f64 {
+        items
+            .iter()
+            .filter(|item| matches!(item, Item::Automaton(..)))
+            .map(|item| item.needs().2)
+            .sum()
     }
 }
 
+#[derive(Default)]
 pub(super) struct Stock {
-    pub(super) store: Store,
     indexes: Shelf<(Size, usize), Index>,
     tables: Shelf<Shape, Table>,
     automata: Shelf<(Size, u32), Automaton>,
 }
 
 impl Stock {
-    pub(super) fn new(store: Store) -> Self {
-        Self { store, indexes: Shelf::default(), tables: Shelf::default(), automata: Shelf::default() }
+    pub(super) fn table_in_hand(&self, shape: Shape) -> Option<Arc<Table>> {
+        self.tables.get(&shape)
     }
 
     fn in_hand(&self, item: Item) -> bool {
@@ -89,7 +101,7 @@ impl Stock {
         }
     }
 
-    pub(super) fn price(&self, items: &BTreeSet<Item>) -> Price {
+    pub(super) fn price(&self, store: &Store, items: &BTreeSet<Item>) -> Price {
         // Building is bound by memory, so it gains little beyond a few threads.
         let threads = rayon::current_num_threads().min(8) as f64;
         let (mut price, mut most_room) = (Price::default(), 0);
@@ -97,7 +109,7 @@ impl Stock {
             let (bytes, room, seconds) = item.needs();
             price.bytes += bytes;
             price.seconds += FILE_SECONDS + bytes as f64 * LOAD_SECONDS;
-            if !self.store.has(&item.name()) {
+            if !store.has(&item.name()) {
                 price.seconds += seconds / threads;
                 most_room = most_room.max(room);
             }
@@ -106,53 +118,92 @@ impl Stock {
         price
     }
 
-    /// Gets every item in hand.
-    pub(super) fn fetch(&self, items: &BTreeSet<Item>, cancel: &Cancel) -> Result<(), TableError> {
-        let is_missing = |item: &Item| !self.in_hand(*item) && !self.store.has(&item.name());
-        let missing: BTreeSet<_> = items.iter().copied().filter(is_missing).collect();
-        let total = if Price::from_scratch(&missing) > NOTICEABLE_SECONDS { missing.len() } else { 0 };
-        let announce = |done| (total > 0).then(|| self.store.note(&Note::Building { done, total }));
+    /// Gets every item in hand, if they fit the `memory` beside those that already are.
+    pub(super) fn fetch(
+        &self,
+        store: &Store,
+        items: &BTreeSet<Item>,
+        memory: impl FnOnce() -> u64,
+        cancel: &Cancel,
+    ) -> Result<(), TableError> {
+        if items.iter().all(|&item| self.in_hand(item)) {
+            return Ok(());
+        }
+        let (price, limit) = (self.price(store, items), memory());
+        let needed = store.resident() + price.bytes;
+        if needed > limit {
+            return Err(TableError::TooLarge { needed, limit });
+        }
+        let (stored, missing): (Vec<Item>, Vec<Item>) = items
+            .iter()
+            .partition(|item| self.in_hand(**item) || store.has(&item.name()));
+        let is_noticeable = !missing.is_empty() && price.seconds > NOTICEABLE_SECONDS;
         let mut builder = None;
-        for (done, &item) in missing.iter().chain(items.difference(&missing)).enumerate() {
-            (done < total).then(|| announce(done));
+        for (done, &item) in missing.iter().chain(&stored).enumerate() {
+            if is_noticeable && done == 0 {
+                store.note(&Note::Building {
+                    done,
+                    total: missing.len(),
+                });
+            }
             match item {
-                Item::Table(shape) => drop(self.table_by(shape, &mut builder, cancel)?),
-                Item::Automaton(size, depth) => drop(self.automaton(size, depth, cancel)?),
+                Item::Table(shape) => drop(self.table_by(store, shape, &mut builder, cancel)?),
+                Item::Automaton(size, depth) => drop(self.automaton(store, size, depth, cancel)?),
+            }
+            if is_noticeable && done < missing.len() {
+                store.note(&Note::Building {
+                    done: done + 1,
+                    total: missing.len(),
+                });
             }
         }
-        announce(total);
         Ok(())
     }
 
-    pub(super) fn table(&self, shape: Shape, cancel: &Cancel) -> Result<Arc<Table>, TableError> {
-        self.table_by(shape, &mut None, cancel)
+    pub(super) fn table(
+        &self,
+        store: &Store,
+        shape: Shape,
+        cancel: &Cancel,
+    ) -> Result<Arc<Table>, TableError> {
+        self.table_by(store, shape, &mut None, cancel)
     }
 
     /// Leaves the builder, if it needed one, for the next table of the same index.
-    fn table_by(&self, shape: Shape, builder: &mut Option<Builder>, cancel: &Cancel) -> Result<Arc<Table>, TableError> {
+    fn table_by(
+        &self,
+        store: &Store,
+        shape: Shape,
+        builder: &mut Option<Builder>,
+        cancel: &Cancel,
+    ) -> Result<Arc<Table>, TableError> {
         self.tables.get_or_make(shape, cancel, || {
-            let index = self.indexes.get_or_make((shape.size(), shape.tiles()), cancel, || Ok(shape.index()))?;
-            let bytes = self.store.bytes(&Item::Table(shape).name(), cancel, || {
+            let index = self
+                .indexes
+                .get_or_make((shape.size(), shape.tiles()), cancel, || Ok(shape.index()))?;
+            let bytes = store.bytes(&Item::Table(shape).name(), cancel, || {
                 builder.take_if(|builder| !builder.builds(shape));
-                Ok(builder.get_or_insert_with(|| Builder::new(index.clone())).build(shape, cancel)?)
+                Ok(builder
+                    .get_or_insert_with(|| Builder::new(index.clone()))
+                    .build(shape, cancel)?)
             })?;
             Ok(Table::from_bytes(shape, index, bytes)?)
         })
     }
 
-    pub(super) fn part(&self, pattern: Pattern, cancel: &Cancel) -> Result<Part, TableError> {
-        Ok(Part::new(pattern, self.table(pattern.shape(), cancel)?)?)
-    }
-
-    pub(super) fn view(&self, patterns: &[Pattern], cancel: &Cancel) -> Result<View, TableError> {
-        let parts = patterns.iter().map(|&pattern| self.part(pattern, cancel));
-        Ok(View::new(parts.collect::<Result<_, _>>()?)?)
-    }
-
-    pub(super) fn automaton(&self, size: Size, depth: u32, cancel: &Cancel) -> Result<Arc<Automaton>, TableError> {
+    pub(super) fn automaton(
+        &self,
+        store: &Store,
+        size: Size,
+        depth: u32,
+        cancel: &Cancel,
+    ) -> Result<Arc<Automaton>, TableError> {
         self.automata.get_or_make((size, depth), cancel, || {
             let build = || Automaton::build(size, depth, cancel).ok_or(TableError::Cancelled);
-            Ok(Automaton::new(size, self.store.bytes(&Item::Automaton(size, depth).name(), cancel, build)?))
+            Ok(Automaton::new(
+                size,
+                store.bytes(&Item::Automaton(size, depth).name(), cancel, build)?,
+            ))
         })
     }
 }

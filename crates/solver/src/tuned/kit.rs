@@ -1,0 +1,77 @@
+//! A rung's tables in hand, and the kernels that can be made from them.
+
+use std::sync::{Arc, OnceLock};
+
+use deepen_board::Board;
+use deepen_heuristics::pdb::{MAX_CELLS, Part, Pattern, Positions, View};
+use deepen_search::Cancel;
+
+use super::catalogue::Catalogue;
+use super::ladder::Rung;
+use super::stock::Stock;
+use crate::automaton::Automaton;
+use crate::cache::{Store, TableError};
+use crate::kernel::{Guide, Kernel, Simd};
+
+pub(super) struct Kit {
+    simd: Simd,
+    pub(super) guide: Arc<Guide>,
+    automaton: Option<Arc<Automaton>>,
+    /// For each cell that the blank may have in a goal, if the rung has a pool.
+    catalogues: [OnceLock<Option<Catalogue>>; MAX_CELLS],
+}
+
+impl Kit {
+    /// Loads or builds all that `rung` needs but its pool.
+    pub(super) fn new(
+        simd: Simd,
+        goal: &Board,
+        rung: &Rung,
+        stock: &Stock,
+        store: &Store,
+        cancel: &Cancel,
+    ) -> Result<Self, TableError> {
+        let view = |patterns: &Vec<Pattern>| {
+            let part = |&pattern: &Pattern| {
+                Ok(Part::new(
+                    pattern,
+                    stock.table(store, pattern.shape(), cancel)?,
+                )?)
+            };
+            Ok(View::new(
+                patterns
+                    .iter()
+                    .map(part)
+                    .collect::<Result<_, TableError>>()?,
+            )?)
+        };
+        let views = rung
+            .views
+            .iter()
+            .map(view)
+            .collect::<Result<Vec<_>, TableError>>()?;
+        let automaton = rung
+            .depth
+            .map(|depth| stock.automaton(store, goal.size(), depth, cancel));
+        Ok(Self {
+            simd,
+            guide: Guide::new(goal.size(), goal.blank(), views).into(),
+            automaton: automaton.transpose()?,
+            catalogues: Default::default(),
+        })
+    }
+
+    pub(super) fn kernel(&self, guide: Arc<Guide>, start: Positions) -> Kernel {
+        Kernel::new(self.simd, guide, self.automaton.clone(), start)
+    }
+
+    /// The partitions that the rung's pool has for a goal whose blank is on `blank`.
+    pub(super) fn catalogue(&self, rung: &Rung, stock: &Stock, blank: usize) -> Option<&Catalogue> {
+        let make = || {
+            rung.pool
+                .as_ref()?
+                .catalogue(blank, |shape| stock.table_in_hand(shape))
+        };
+        self.catalogues.get(blank)?.get_or_init(make).as_ref()
+    }
+}

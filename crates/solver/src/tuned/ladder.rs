@@ -1,0 +1,198 @@
+//! The steps from a search that needs nothing to the fastest one, and what each of them needs.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use deepen_board::Board;
+use deepen_heuristics::pdb::{Partition, Pattern, Shape};
+
+use super::catalogue::Pool;
+use super::kit::Kit;
+use super::stock::Item;
+use crate::cache::TableError;
+
+/// No partition of the automatic ladder is larger than this.
+const LARGEST_PARTITION: u64 = 450 << 20;
+/// Boards up to this size do best with one fixed partition: their searches are too short to repay
+/// choosing one, and their tables too large to keep many.
+const FEW_CELLS: usize = 16;
+
+/// The heuristic and the pruning of a search.
+pub(super) struct Rung {
+    /// The patterns of each view. With a pool, these serve until a board gets its own.
+    pub(super) views: Vec<Vec<Pattern>>,
+    /// The depth of the automaton, if there is one.
+    pub(super) depth: Option<u32>,
+    pub(super) pool: Option<Pool>,
+    /// Roughly how many times faster than the lowest rung it solves a board that needs it.
+    pub(super) speed: f64,
+    pub(super) kit: OnceLock<Arc<Kit>>,
+    /// The seconds that it would have taken to get in hand, when that was first asked.
+    pub(super) price: OnceLock<f64>,
+    given_up: AtomicBool,
+    pub(super) ledger: Ledger,
+}
+
+/// The work that boards have done on a rung.
+#[derive(Default)]
+pub(super) struct Ledger {
+    boards: AtomicU64,
+    nodes: AtomicU64,
+}
+
+impl Ledger {
+    pub(super) fn record(&self, nodes: u64) {
+        self.boards.fetch_add(1, Ordering::Relaxed);
+        self.nodes.fetch_add(nodes, Ordering::Relaxed);
+    }
+
+    /// The nodes to expect of the boards to come, if the present one has taken `nodes` so far.
+    /// Where nothing is known of them, the past is the best guide to the future.
+    pub(super) fn nodes_ahead(&self, nodes: u64, waiting: usize) -> f64 {
+        let past = (self.nodes.load(Ordering::Relaxed) + nodes) as f64;
+        // A few boards take far longer than the rest, so the first ones count for less.
+        let boards = self.boards.load(Ordering::Relaxed) as f64 + 4.0;
+        past * (waiting as f64 / boards).max(1.0)
+    }
+}
+
+impl Rung {
+    pub(super) fn new(views: Vec<Vec<Pattern>>, depth: Option<u32>, speed: f64) -> Self {
+        Self {
+            views,
+            depth,
+            pool: None,
+            speed,
+            kit: OnceLock::new(),
+            price: OnceLock::new(),
+            given_up: false.into(),
+            ledger: Ledger::default(),
+        }
+    }
+
+    /// Notes that its tables do not fit the memory, or cannot be had for another reason.
+    pub(super) fn give_up(&self) {
+        self.given_up.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_given_up(&self) -> bool {
+        self.given_up.load(Ordering::Relaxed)
+    }
+
+    /// What it needs, given the `memory` that all tables may take.
+    pub(super) fn items(&self, goal: &Board, memory: impl FnOnce() -> u64) -> BTreeSet<Item> {
+        let pool = self.pool.as_ref().map(|pool| pool.shapes(memory));
+        let shapes = self
+            .views
+            .iter()
+            .flatten()
+            .map(Pattern::shape)
+            .chain(pool.into_iter().flatten().copied());
+        shapes
+            .map(Item::Table)
+            .chain(self.depth.map(|depth| Item::Automaton(goal.size(), depth)))
+            .collect()
+    }
+}
+
+/// Rungs in rising order of cost and speed.
+pub(super) struct Ladder {
+    pub(super) goal: Board,
+    pub(super) first: Rung,
+    /// Worked out when a search is first long enough to wonder about them.
+    higher: OnceLock<Vec<Rung>>,
+    /// The heuristic was chosen by name, and only the automaton may change.
+    pub(super) is_fixed: bool,
+}
+
+impl Ladder {
+    /// From the Manhattan distance to the best tables, or with one `partition` throughout.
+    pub(super) fn new(goal: &Board, partition: Option<&Partition>) -> Result<Self, TableError> {
+        let views = partition
+            .map(|partition| partition.patterns(goal))
+            .transpose()?;
+        let first = Rung::new(views.unwrap_or_default(), None, 1.0);
+        Ok(Self {
+            goal: goal.clone(),
+            first,
+            higher: OnceLock::new(),
+            is_fixed: partition.is_some(),
+        })
+    }
+
+    pub(super) fn higher(&self) -> &[Rung] {
+        self.higher.get_or_init(|| match self.is_fixed {
+            _ if self.goal.size().is_line() => Vec::new(),
+            true => [(10, 1.25), (14, 1.7), (16, 2.0)]
+                .map(|(depth, speed)| {
+                    Rung::new(self.first.views.clone(), Some(self.depth(depth)), speed)
+                })
+                .into(),
+            false => self.automatic(),
+        })
+    }
+
+    /// The highest rung that is ready for use.
+    pub(super) fn highest_ready(&self) -> &Rung {
+        let higher = self.higher.get().into_iter().flatten();
+        higher
+            .rev()
+            .find(|rung| rung.kit.get().is_some())
+            .unwrap_or(&self.first)
+    }
+
+    /// A narrow board has fewer strings of each length, so its automaton can be deeper.
+    fn depth(&self, on_a_wide_board: u32) -> u32 {
+        match self.goal.size().width().min(self.goal.size().height()) {
+            ..=2 => (on_a_wide_board * 3 / 2).min(30),
+            3 => on_a_wide_board + 2,
+            _ => on_a_wide_board,
+        }
+    }
+
+    fn automatic(&self) -> Vec<Rung> {
+        let cells = self.goal.size().cells();
+        let partition = |tiles| {
+            let views = Partition::compact(&self.goal, tiles)
+                .ok()?
+                .patterns(&self.goal)
+                .ok()?;
+            let shapes: BTreeSet<Shape> = views.iter().flatten().map(Pattern::shape).collect();
+            (shapes.iter().map(|shape| shape.rough_bytes()).sum::<u64>() <= LARGEST_PARTITION)
+                .then_some(views)
+        };
+        if cells <= 9 {
+            // One table holds the true distance of every board.
+            return partition(cells - 1)
+                .map(|views| Rung::new(views, None, 4.0))
+                .into_iter()
+                .collect();
+        }
+        let largest = [8, 7].into_iter().find(|&tiles| partition(tiles).is_some());
+        let rung = |tiles: usize| {
+            let depth = self.depth((2 * tiles as u32).min(14));
+            Some(Rung::new(
+                partition(tiles)?,
+                Some(depth),
+                5_f64.powi(tiles as i32 - 3),
+            ))
+        };
+        let mut rungs: Vec<_> = [4, 5, 6]
+            .into_iter()
+            .chain(largest)
+            .filter_map(rung)
+            .collect();
+        if let Some(top) = rungs.last().filter(|_| cells > FEW_CELLS) {
+            let with_pool = |pool, depth, gain| Rung {
+                pool: Some(pool),
+                ..Rung::new(top.views.clone(), Some(self.depth(depth)), top.speed * gain)
+            };
+            let most_tiles = largest.unwrap_or(6);
+            let narrow = with_pool(Pool::one_way(&self.goal, most_tiles), 16, 3.0);
+            let wide = with_pool(Pool::both_ways(&self.goal, most_tiles), 18, 6.0);
+            rungs.extend([narrow, wide]);
+        }
+        rungs
+    }
+}
