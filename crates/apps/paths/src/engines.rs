@@ -132,10 +132,9 @@ impl Searcher {
     pub(crate) fn run(&self, space: &impl Space, limits: Limits) -> Found {
         let walk = Walk::new(space, self.settings.record_explored);
         let outcome = self.with_workspace(|workspace| {
-            let cache = limits
-                .max_memory
-                .unwrap_or(usize::MAX)
-                .min(self.settings.table_memory);
+            // Paths here are long, and the moves waiting along one can need as much as the table.
+            let half = limits.max_memory.unwrap_or(usize::MAX) / 2;
+            let cache = half.min(self.settings.table_memory);
             let mut search = Search::graph(&walk, space.start())
                 .estimate(|&node| space.estimate(node))
                 .limits(limits)

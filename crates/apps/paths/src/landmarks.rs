@@ -3,6 +3,8 @@
 //! With the distances between a few far-flung landmarks and every node known, the way from `v` to
 //! `t` costs at least `d(L, t) - d(L, v)` and at least `d(v, L) - d(t, L)`, for each landmark `L`.
 
+use std::time::Duration;
+
 use deepen_search::Limits;
 
 use crate::engines::Surveyor;
@@ -181,17 +183,17 @@ impl Price {
         let trials = queries.len().min(TRIALS);
         let mut budget =
             (self.sweeps * trials) as u64 * self.nodes_per_sweep as u64 / queries.len() as u64;
+        // The trials together take at most an eighth of the time that the queries may.
+        let shorten = |timeout: Duration| timeout / (8 * trials).div_ceil(queries.len()) as u32;
+        let limits = settings
+            .limits
+            .clone()
+            .timeout(settings.limits.timeout.map(shorten));
         (0..trials).any(|trial| {
             let query = queries[(2 * trial + 1) * queries.len() / (2 * trials)];
-            let max_nodes = settings
-                .limits
-                .max_nodes
-                .map_or(budget, |limit| limit.min(budget));
-            budget = budget.saturating_sub(
-                search(query, settings.limits.clone().max_nodes(max_nodes))
-                    .counts
-                    .generated,
-            );
+            let max_nodes = budget.min(limits.max_nodes.unwrap_or(u64::MAX));
+            let stats = search(query, limits.clone().max_nodes(max_nodes));
+            budget = budget.saturating_sub(stats.counts.generated);
             budget == 0
         })
     }

@@ -83,6 +83,7 @@ fn a_list_of_arcs_reads_the_same_however_it_is_saved() {
     ] {
         assert_eq!(cost(&network(text), "new york", "C"), Some(3.5), "{text}");
     }
+    assert_eq!(cost(&network("A;B;2.125\nB;C;0.5"), "A", "C"), Some(2.625));
     assert_eq!(cost(&network("S,E,4"), "S", "E"), Some(4.0));
 }
 
@@ -165,6 +166,10 @@ fn faults_are_named_with_their_line() {
         ("A,B,one\nB,C,2", "line 1: `one` is not a number"),
         ("A,B,1,5\nB,C,2", "line 1: expected `from,to,cost`"),
         ("A;B;1,234", "line 1: `1,234` could be 1234 or 1.234"),
+        (
+            "A;B;2.000\nB;C;1,5",
+            "line 1: `2.000` could be 2000 or 2.0000",
+        ),
         ("Dear reader,\nhello", "expected a maze"),
     ] {
         let error = read::any(text.as_bytes()).unwrap_err().to_string();

@@ -1,6 +1,6 @@
 //! Tables of `from,to,cost` with named places.
 
-use super::fields::{Splitter, is_comment, number, unindented};
+use super::fields::{DecimalMarks, Splitter, is_comment, number, unindented};
 use super::lines::{Line, Lines};
 use crate::network::NamedArcs;
 use crate::{Network, ReadError};
@@ -53,7 +53,8 @@ impl Layout {
         })
     }
 
-    fn add_arc(self, line: Line, fields: &[&str], arcs: &mut NamedArcs) -> Result<(), ReadError> {
+    /// A row's two places and its cost, as they are written.
+    fn pick<'s>(self, line: Line, fields: &[&'s str]) -> Result<[&'s str; 3], ReadError> {
         let fields = if self == Self::PLAIN {
             unindented(fields)
         } else {
@@ -75,8 +76,7 @@ impl Layout {
         } else if is_comment(from) || is_comment(to) {
             return Err(line.error("a name cannot begin with #, which starts a comment"));
         }
-        let cost = number(cost).map_err(|cause| line.error(cause))?;
-        arcs.add(from, to, cost).map_err(|cause| line.error(cause))
+        Ok([from, to, cost])
     }
 }
 
@@ -92,18 +92,20 @@ fn looks_like_arc(fields: &[&str]) -> bool {
 
 pub(super) fn network(mut lines: Lines) -> Result<Network, ReadError> {
     let mut splitter = Splitter::for_sample(&lines.sample(), looks_like_arc);
-    let (mut header, mut arcs, mut titles) = (None, NamedArcs::default(), Titles::default());
+    let (mut arcs, mut marks) = (NamedArcs::default(), DecimalMarks::default());
+    let (mut header, mut titles) = (None, Titles::default());
     while let Some(line) = lines.next()? {
         let fields = splitter.split(line.text);
         if fields.is_empty() || is_comment(line.text) {
             continue;
         }
-        let Err(error) = header
-            .unwrap_or(Layout::PLAIN)
-            .add_arc(line, &fields, &mut arcs)
-        else {
-            continue;
-        };
+        let picked = header.unwrap_or(Layout::PLAIN).pick(line, &fields);
+        let added = picked.and_then(|[from, to, cost]| {
+            let value = number(cost).map_err(|cause| line.error(cause))?;
+            marks.see(line, cost);
+            arcs.add(from, to, value).map_err(|cause| line.error(cause))
+        });
+        let Err(error) = added else { continue };
         match Layout::from_header(&fields) {
             Some(named) => header = Some(named),
             None if arcs.is_empty() && header.is_none() && !looks_like_arc(&fields) => {
@@ -113,6 +115,7 @@ pub(super) fn network(mut lines: Lines) -> Result<Network, ReadError> {
         }
     }
     titles.check(&arcs)?;
+    marks.check(&splitter)?;
     arcs.build().map_err(ReadError::whole_file)
 }
 

@@ -2,6 +2,9 @@
 
 use csv_core::{Reader, ReaderBuilder};
 
+use super::lines::Line;
+use crate::ReadError;
+
 /// In order of preference: a name may hold a space or a comma, but hardly a tab.
 const SEPARATORS: [u8; 5] = *b"\t;,| ";
 
@@ -100,12 +103,50 @@ pub(super) fn number(text: &str) -> Result<f64, String> {
     let value = format!("{}.{fraction}", groups.concat())
         .parse()
         .map_err(|_| not_a_number())?;
-    if fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0') {
-        return Err(format!(
-            "`{text}` could be {whole}{fraction} or {whole}.{fraction}: write one of those"
-        ));
+    if has_two_readings(whole, fraction) {
+        return Err(ambiguous(text));
     }
     Ok(value)
+}
+
+/// Whether the mark between these digits could as well set off the thousands.
+fn has_two_readings(whole: &str, fraction: &str) -> bool {
+    fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+}
+
+fn ambiguous(text: &str) -> String {
+    let (whole, decimal) = (text.replace([',', '.'], ""), text.replace(',', "."));
+    format!("`{text}` could be {whole} or {decimal}0: write one of those")
+}
+
+/// Watches a column for `2.000`, which is two thousand where the decimal mark is a comma.
+#[derive(Default)]
+pub(super) struct DecimalMarks {
+    doubt: Option<ReadError>,
+    point: bool,
+    comma: bool,
+}
+
+impl DecimalMarks {
+    pub(super) fn see(&mut self, line: Line, number: &str) {
+        let Some(mark) = number.rfind([',', '.']) else {
+            return;
+        };
+        if has_two_readings(&number[..mark], &number[mark + 1..]) {
+            self.doubt
+                .get_or_insert_with(|| line.error(ambiguous(number)));
+        } else if number[mark..].starts_with(',') {
+            self.comma = true;
+        } else {
+            self.point = true;
+        }
+    }
+
+    /// Semicolons between fields suggest a decimal comma, unless a number shows otherwise.
+    pub(super) fn check(self, splitter: &Splitter) -> Result<(), ReadError> {
+        let uses_commas = self.comma || (splitter.separator == b';' && !self.point);
+        self.doubt.filter(|_| uses_commas).map_or(Ok(()), Err)
+    }
 }
 
 #[cfg(test)]
