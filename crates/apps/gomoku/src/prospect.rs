@@ -51,10 +51,11 @@ pub(crate) struct Prospect {
 }
 
 /// By [`Shape`]: its value to the player to move, to the one waiting, and its priority.
+/// They were tuned by self-play.
 const WEIGHTS: [[i16; 12]; 3] = [
-    [0, 0, 0, 2, 8, 12, 12, 50, 70, 60, 0, 0],
-    [0, 0, 0, 2, 6, 8, 9, 25, 35, 40, 50, 50],
-    [0, 4, 12, 30, 100, 130, 130, 330, 420, 300, 1200, 3000],
+    [0, 0, 0, 7, 13, 23, 46, 150, 260, 315, 0, 0],
+    [0, 0, 0, 3, 7, 15, 21, 87, 175, 350, 630, 630],
+    [0, 2, 9, 18, 66, 105, 105, 190, 390, 530, 2400, 6000],
 ];
 
 /// The prospect of every star.
@@ -99,7 +100,7 @@ impl Prospect {
                 .iter()
                 .map(|&shape| weights[shape as usize])
                 .sum::<i16>()
-                + weights[second as usize]
+                + weights[second as usize] * 5 / 4
         });
         Self {
             threat,

@@ -8,6 +8,8 @@ use crate::{Board, Point, Stone};
 
 /// How many fours each position may try in looking for a forced win.
 const FOURS_A_NODE: u32 = 12;
+/// What it is worth to have the move.
+const TEMPO: i32 = 25;
 
 impl Game for Board {
     type Move = Point;
@@ -17,7 +19,7 @@ impl Game for Board {
         for point in self.candidates().iter() {
             moves.push_with(
                 point,
-                self.priority(point, us) + self.priority(point, them) * 2 / 3,
+                self.priority(point, us) + self.priority(point, them) / 3,
             );
         }
     }
@@ -35,7 +37,7 @@ impl Game for Board {
     }
 
     fn evaluate(&self) -> i32 {
-        self.balance()
+        self.balance() + TEMPO
     }
 
     fn verdict(&mut self) -> Option<Score> {
@@ -48,7 +50,7 @@ impl Game for Board {
     }
 
     fn reduction(&self, depth: u32, tried: u32) -> u32 {
-        if tried >= 4 + 3 * depth {
+        if tried >= 3 + 2 * depth {
             depth
         } else {
             ((depth.ilog2() + 1) * tried.ilog2() / 3).min(depth - 1)
@@ -56,7 +58,7 @@ impl Game for Board {
     }
 
     fn margin(&self, depth: u32) -> Option<i32> {
-        (depth <= 4 && !self.has(!self.turn(), Threat::Unstoppable)).then_some(150 * depth as i32)
+        (depth <= 4 && !self.has(!self.turn(), Threat::Unstoppable)).then_some(220 * depth as i32)
     }
 }
 

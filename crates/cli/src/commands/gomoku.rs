@@ -110,7 +110,7 @@ impl Tabletop for Gomoku {
     }
 
     fn legend(&self) -> String {
-        "Five in a row wins. Type a column and a row, such as c4.".to_owned()
+        "Five in a row wins.\nType a point like c4".to_owned()
     }
 
     fn prompt(&self) -> String {

@@ -7,7 +7,6 @@ use anyhow::Result;
 use deepen_search::Limits;
 
 use crate::exit::{Exit, note};
-use crate::input::Input;
 
 /// The options that every game shares.
 #[derive(Debug, clap::Args)]
@@ -27,7 +26,7 @@ pub(super) struct PlayArgs {
 pub(super) trait Tabletop {
     /// The board, which may use terminal colours.
     fn picture(&self) -> String;
-    /// How to read the board and type a move.
+    /// How to read the board and type a move, without a full stop.
     fn legend(&self) -> String;
     /// Who is to move.
     fn prompt(&self) -> String;
@@ -39,7 +38,7 @@ pub(super) trait Tabletop {
     fn suggest(&mut self, limits: Limits) -> Option<String>;
 }
 
-const COMMANDS: &str = "Commands: hint, undo, new, board, help, quit.";
+const COMMANDS: &str = "hint, undo, new, board, help, quit";
 
 /// Tells a person who has started an engine by hand why it says nothing.
 pub(super) fn introduce(protocol: &str) {
@@ -60,7 +59,7 @@ pub(super) fn run(game: &mut dyn Tabletop, args: &PlayArgs) -> Result<Exit> {
     };
     sitting.obey("help")?;
     sitting.go_on()?;
-    let mut lines = Input::open("-")?.split(b'\n');
+    let mut lines = io::stdin().lock().split(b'\n');
     loop {
         sitting.prompt()?;
         let Some(line) = lines.next().transpose()? else {
@@ -96,7 +95,7 @@ impl Sitting<'_> {
             "new" => return self.take_back(self.plies),
             "undo" | "u" if self.plies >= last_turn => return self.take_back(last_turn),
             "undo" | "u" => "There is nothing to undo.".to_owned(),
-            "help" | "?" => format!("{}\n{COMMANDS}", self.game.legend()),
+            "help" | "?" => format!("{}, or {COMMANDS}.", self.game.legend()),
             _ if is_over => "The game is over. Type undo, new or quit.".to_owned(),
             "hint" | "h" => format!("Hint: {}", self.suggest().unwrap_or_default()),
             mv => match self.game.play(mv) {

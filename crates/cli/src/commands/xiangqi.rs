@@ -156,7 +156,7 @@ impl Tabletop for Xiangqi {
     fn legend(&self) -> String {
         let pieces = "K general, A advisor, B elephant, N horse, R chariot, C cannon, P soldier.\nCapitals are Red. ";
         format!(
-            "{}Type a move as two points, such as h2e2.",
+            "{}Type a move like h2e2",
             if self.chinese { "" } else { pieces }
         )
     }

@@ -127,11 +127,11 @@ impl<'a, G: Game> Tree<'a, G> {
             beta: Score::INFINITE,
         };
         let result = self.expand(root, previous);
-        // A move that has overtaken the last pass's choice is better, even if others remain unseen.
-        let has_overtaken = self.lines[0]
-            .first()
-            .is_some_and(|&mv| Some(mv) != previous);
-        if result.is_ok() || has_overtaken && !self.root_score.is_loss() {
+        // A move that wins, or has overtaken the last choice, is news even if others remain unseen.
+        let is_news = self.lines[0].first().is_some_and(|&mv| {
+            self.root_score.is_win() || Some(mv) != previous && !self.root_score.is_loss()
+        });
+        if result.is_ok() || is_news {
             analysis.line.clone_from(&self.lines[0]);
             analysis.score = self.root_score;
         }
