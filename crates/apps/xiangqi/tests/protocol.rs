@@ -117,3 +117,19 @@ fn an_infinite_search_answers_isready_and_ends_at_stop() {
     writeln!(sender, "quit").unwrap();
     engine.join().unwrap().unwrap();
 }
+
+#[test]
+fn go_mate_ends_whether_or_not_there_is_one() {
+    let lines = replies(format!("go mate 2\n{MATE_IN_ONE}\ngo mate 2"));
+    assert_eq!(
+        lines
+            .iter()
+            .filter(|line| line.starts_with("bestmove"))
+            .count(),
+        2
+    );
+    assert!(
+        lines[3].starts_with("info depth 4 score cp") && lines[lines.len() - 2].contains("mate 1"),
+        "{lines:?}"
+    );
+}

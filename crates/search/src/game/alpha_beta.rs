@@ -56,6 +56,14 @@ impl<M: Copy> Analysis<M> {
     }
 }
 
+/// Which moves a search looks at.
+pub(super) struct Scope<'a, M> {
+    /// The moves that the root may choose from, if not all.
+    pub(super) among: Option<&'a [M]>,
+    /// Whether the game may reduce and prune.
+    pub(super) is_selective: bool,
+}
+
 type Listener<'a, M> = Box<dyn FnMut(&Analysis<M>) -> ControlFlow<()> + 'a>;
 
 /// A search for the best move of a [`Game`]. See the [module's](super) example.
@@ -63,7 +71,7 @@ type Listener<'a, M> = Box<dyn FnMut(&Analysis<M>) -> ControlFlow<()> + 'a>;
 pub struct AlphaBeta<'a, G: Game> {
     game: &'a mut G,
     table: Option<&'a mut Table<G::Move>>,
-    among: Option<&'a [G::Move]>,
+    scope: Scope<'a, G::Move>,
     limits: Limits,
     max_depth: u32,
     deepening: Deepening,
@@ -81,13 +89,24 @@ impl<G: Game> fmt::Debug for AlphaBeta<'_, G> {
 /// The depth of the deepest pass. With extensions, a line may be twice as long.
 pub(super) const MAX_DEPTH: u32 = 125;
 
+/// The depth by which even a much reduced line has had its chance to be a shorter win.
+fn useful_depth(score: Score) -> u32 {
+    score
+        .plies_to_win()
+        .or(score.plies_to_loss())
+        .map_or(MAX_DEPTH, |plies| 4 * plies + 12)
+}
+
 impl<'a, G: Game> AlphaBeta<'a, G> {
     /// A search of the game's present position, in which it will leave the game.
     pub fn new(game: &'a mut G) -> Self {
         Self {
             game,
             table: None,
-            among: None,
+            scope: Scope {
+                among: None,
+                is_selective: true,
+            },
             limits: Limits::new(),
             max_depth: MAX_DEPTH,
             deepening: Deepening::default(),
@@ -122,7 +141,14 @@ impl<'a, G: Game> AlphaBeta<'a, G> {
 
     /// Chooses only among these moves. If none is legal, the game counts as over.
     pub fn among(mut self, moves: &'a [G::Move]) -> Self {
-        self.among = Some(moves);
+        self.scope.among = Some(moves);
+        self
+    }
+
+    /// Whether to use the game's reductions, margins and passes, as is the default. Without them
+    /// and a [`table`](Self::table), a pass misses nothing within its depth.
+    pub fn selective(mut self, is_selective: bool) -> Self {
+        self.scope.is_selective = is_selective;
         self
     }
 
@@ -135,12 +161,13 @@ impl<'a, G: Game> AlphaBeta<'a, G> {
         self
     }
 
-    /// Searches.
+    /// Searches until the position is solved, a limit is reached, or a forced win or loss has
+    /// stood through passes several times its length.
     pub fn run(mut self) -> Analysis<G::Move> {
         let (budget, mut own_table) = (Budget::start(&self.limits), Table::new());
         let table = self.table.unwrap_or(&mut own_table);
         table.begin(self.limits.max_memory);
-        let mut tree = Tree::new(self.game, table, &budget, self.among);
+        let mut tree = Tree::new(self.game, table, &budget, self.scope);
         let (score, first) = tree.glance();
         let line = first.into_iter().collect();
         let mut analysis = Analysis {
@@ -164,7 +191,7 @@ impl<'a, G: Game> AlphaBeta<'a, G> {
                 .is_some_and(|listener| listener(&analysis).is_break());
             if !is_solved && is_cancelled {
                 analysis.stop = Some(Stop::Cancelled);
-            } else if !is_solved && depth == self.max_depth {
+            } else if !is_solved && depth >= self.max_depth.min(useful_depth(analysis.score)) {
                 analysis.stop = Some(Stop::Ceiling);
             }
         }

@@ -37,6 +37,7 @@
 //! ```
 
 mod alpha_beta;
+mod node;
 mod ordering;
 mod score;
 mod table;
@@ -106,14 +107,14 @@ pub trait Game {
         0
     }
 
-    /// How far a search of `depth` plies is likely to take the score from the evaluation. A
-    /// position further than this from mattering is not searched.
+    /// How far below the evaluation a search of `depth` plies may be expected to end. A position
+    /// that is good enough even so is not searched.
     fn margin(&self, _depth: u32) -> Option<i32> {
         None
     }
 
     /// Gives the turn away and returns true, if that is surely worse than the best move. A position
-    /// that is good enough even then is cut short (null-move pruning).
+    /// that is good enough even then gets only a shallow search (null-move pruning).
     fn pass(&mut self) -> bool {
         false
     }

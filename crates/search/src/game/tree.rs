@@ -8,50 +8,14 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::alpha_beta::MAX_DEPTH;
+use super::alpha_beta::{MAX_DEPTH, Scope};
+use super::node::Node;
 use super::ordering::Experience;
 use super::table::{Bound, Entry};
 use super::{Analysis, Game, Moves, Score, Table};
 use crate::{Budget, Counts, Meter, Stop};
 
 const MAX_PLY: usize = 2 * MAX_DEPTH as usize;
-
-/// A position to search: how deep, and the scores between which the exact one matters.
-#[derive(Clone, Copy)]
-struct Node {
-    ply: usize,
-    depth: u32,
-    alpha: Score,
-    beta: Score,
-}
-
-impl Node {
-    /// The position after a move, searched `plies` less deep.
-    fn child(self, plies: u32) -> Self {
-        Self {
-            ply: self.ply + 1,
-            depth: self.depth.saturating_sub(plies),
-            alpha: -self.beta,
-            beta: -self.alpha,
-        }
-    }
-
-    /// The same position, asked only whether it beats `alpha`.
-    fn scout(self) -> Self {
-        Self {
-            beta: self.alpha.next(),
-            ..self
-        }
-    }
-
-    fn is_scout(self) -> bool {
-        self.beta == self.alpha.next()
-    }
-
-    fn at_root(self, score: Score) -> Score {
-        score.delayed(self.ply as i32)
-    }
-}
 
 pub(super) struct Tree<'a, G: Game> {
     game: &'a mut G,
@@ -64,8 +28,7 @@ pub(super) struct Tree<'a, G: Game> {
     lines: Vec<Vec<G::Move>>,
     /// The score of the root's line, which is known before the pass ends.
     root_score: Score,
-    /// The moves that the root may choose from, if not all.
-    among: Option<&'a [G::Move]>,
+    scope: Scope<'a, G::Move>,
     counts: Counts,
     /// How often a score was guessed. A search that adds none to this is certain.
     guesses: u64,
@@ -78,7 +41,7 @@ impl<'a, G: Game> Tree<'a, G> {
         game: &'a mut G,
         table: &'a mut Table<G::Move>,
         budget: &'a Budget,
-        among: Option<&'a [G::Move]>,
+        scope: Scope<'a, G::Move>,
     ) -> Self {
         Self {
             game,
@@ -88,7 +51,7 @@ impl<'a, G: Game> Tree<'a, G> {
             moves: (0..MAX_PLY).map(|_| Moves::default()).collect(),
             lines: (0..=MAX_PLY).map(|_| Vec::new()).collect(),
             root_score: Score::DRAW,
-            among,
+            scope,
             counts: Counts {
                 generated: 1,
                 ..Counts::default()
@@ -120,13 +83,7 @@ impl<'a, G: Game> Tree<'a, G> {
         let guesses = self.guesses;
         let previous = analysis.best_move();
         self.lines[0].clear();
-        let root = Node {
-            ply: 0,
-            depth,
-            alpha: -Score::INFINITE,
-            beta: Score::INFINITE,
-        };
-        let result = self.expand(root, previous);
+        let result = self.expand(Node::root(depth), previous);
         // A move that wins, or has overtaken the last choice, is news even if others remain unseen.
         let is_news = self.lines[0].first().is_some_and(|&mv| {
             self.root_score.is_win() || Some(mv) != previous && !self.root_score.is_loss()
@@ -161,11 +118,15 @@ impl<'a, G: Game> Tree<'a, G> {
         if let Some(score) = entry.and_then(|entry| self.recall(node, entry)) {
             return Ok(score);
         }
-        if !is_forced && let Some(score) = self.prune(node)? {
+        let first = entry.and_then(|entry| entry.best);
+        if self.scope.is_selective
+            && !is_forced
+            && let Some(score) = self.prune(node, first)?
+        {
             return Ok(score);
         }
         let before = (self.guesses, self.by_history.0);
-        let (score, best) = self.expand(node, entry.and_then(|entry| entry.best))?;
+        let (score, best) = self.expand(node, first)?;
         self.remember(node, key, score, best, before);
         Ok(score)
     }
@@ -275,36 +236,42 @@ impl<'a, G: Game> Tree<'a, G> {
         });
     }
 
-    /// A likely score, if the game's margin or a pass shows that the position hardly matters.
-    fn prune(&mut self, node: Node) -> Result<Option<Score>, Stop> {
+    /// A likely score, if the game's margin or a pass shows that the position is good enough.
+    fn prune(&mut self, node: Node, first: Option<G::Move>) -> Result<Option<Score>, Stop> {
         let Some(beta) = node.beta.as_estimate().filter(|_| node.is_scout()) else {
             return Ok(None);
         };
         let value = self.game.evaluate();
-        if let Some(margin) = self.game.margin(node.depth) {
-            if value.saturating_sub(margin) >= beta {
-                self.guesses += 1;
-                return Ok(Some(Score::estimate(value.saturating_sub(margin))));
-            }
-            if value.saturating_add(margin) < beta {
-                let quiet = self.quiesce(Node { depth: 0, ..node }, false)?;
-                return Ok((quiet < node.beta).then_some(quiet));
-            }
+        let floor = self
+            .game
+            .margin(node.depth)
+            .map(|margin| value.saturating_sub(margin));
+        if let Some(floor) = floor.filter(|&floor| floor >= beta) {
+            self.guesses += 1;
+            return Ok(Some(Score::estimate(floor)));
         }
         if value < beta || node.depth < 2 || !self.game.pass() {
             return Ok(None);
         }
-        let reply = self.search(node.child(4 + node.depth / 4));
+        let reply = node.child(4 + node.depth / 4);
+        let score = self.search(reply);
         self.game.unpass();
         self.guesses += 1;
-        Ok((-reply? >= node.beta).then_some(node.beta))
+        // A shallow search of the real moves catches positions where having to move is what loses.
+        let shallow = Node {
+            depth: reply.depth,
+            ..node
+        };
+        let holds = -score? >= node.beta
+            && (shallow.depth == 0 || self.expand(shallow, first)?.0 >= node.beta);
+        Ok(holds.then_some(node.beta))
     }
 
     fn list_moves(&mut self, ply: usize, first: Option<G::Move>) -> Moves<G::Move> {
         let mut moves = mem::take(&mut self.moves[ply]);
         moves.clear();
         self.game.moves(&mut moves);
-        if let (0, Some(among)) = (ply, self.among) {
+        if let (0, Some(among)) = (ply, self.scope.among) {
             moves.retain(|mv| among.contains(mv));
         }
         self.experience.advise(&mut moves, ply, first);
@@ -319,7 +286,7 @@ impl<'a, G: Game> Tree<'a, G> {
     ) -> Result<(Score, Option<G::Move>), Stop> {
         self.counts.expanded += 1;
         let mut moves = self.list_moves(node.ply, first);
-        let may_reduce = node.depth > 0 && !self.game.is_forced();
+        let may_reduce = self.scope.is_selective && node.depth > 0 && !self.game.is_forced();
         let (mut best, mut best_move, mut tried) = (-Score::INFINITE, None, 0);
         while let Some((mv, is_urgent)) = moves.pick(tried) {
             let is_late = may_reduce && tried > 0 && !is_urgent;

@@ -89,7 +89,7 @@ impl<'a, W: Write> Session<'a, W> {
         })
     }
 
-    fn think(&mut self, job: &Job) -> io::Result<()> {
+    fn search(&mut self, job: &Job) -> Analysis<Move> {
         let (go, output, dialect) = (&job.go, self.output, self.dialect);
         let (enough, timeout) = self.allot(go);
         let limits = Limits::new()
@@ -101,22 +101,22 @@ impl<'a, W: Write> Session<'a, W> {
             .clone()
             .unwrap_or_else(|| self.position.legal_moves());
         among.retain(|mv| !self.banned.contains(mv));
-        let sought = go.mate.map(|moves| Score::win_in(moves.saturating_mul(2)));
-        let analysis = AlphaBeta::new(&mut self.position)
+        let mate_plies = go.mate.map(|moves| moves.saturating_mul(2));
+        if mate_plies.is_some() {
+            // What selective searches have stored could hide the mate.
+            self.table = Table::new();
+        }
+        AlphaBeta::new(&mut self.position)
             .table(&mut self.table)
             .among(&among)
             .limits(limits.max_memory(self.hash_mebibytes << 20))
             .deepening(self.deepening)
-            // Reductions can hide a mate until a pass is well beyond its length.
-            .max_depth(
-                go.depth.or(go
-                    .mate
-                    .map(|moves| moves.saturating_mul(4).saturating_add(4))),
-            )
+            .selective(go.mate.is_none())
+            .max_depth(go.depth.or(mate_plies))
             .on_progress(|analysis| {
                 let is_done = enough
                     .is_some_and(|time| among.len() == 1 || analysis.stats.elapsed >= time)
-                    || sought.is_some_and(|mate| analysis.score >= mate);
+                    || mate_plies.is_some_and(|plies| analysis.score >= Score::win_in(plies));
                 let is_heard = output.line(info(analysis, dialect)).is_ok();
                 if is_heard && !is_done {
                     ControlFlow::Continue(())
@@ -124,11 +124,15 @@ impl<'a, W: Write> Session<'a, W> {
                     ControlFlow::Break(())
                 }
             })
-            .run();
+            .run()
+    }
+
+    fn think(&mut self, job: &Job) -> io::Result<()> {
+        let (analysis, output, dialect) = (self.search(job), self.output, self.dialect);
         if analysis.stats.counts != analysis.stats.completed || analysis.depth == 0 {
             output.line(info(&analysis, dialect))?;
         }
-        if go.is_infinite {
+        if job.go.is_infinite {
             job.stopped.wait();
         }
         match (analysis.best_move(), dialect) {
