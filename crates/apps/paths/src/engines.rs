@@ -55,6 +55,8 @@ impl<S: Space> Problem for Walk<'_, S> {
     type Cost = Units;
     type Undo = u32;
 
+    const UNDO_IS_SNAPSHOT: bool = true;
+
     #[inline]
     fn moves(&self, &node: &u32, _: Option<&Arc>) -> impl Iterator<Item = Arc> {
         if let Some(visited) = &self.visited {
@@ -81,6 +83,11 @@ impl<S: Space> Problem for Walk<'_, S> {
     #[inline]
     fn cost(&self, _: &u32, arc: &Arc) -> Units {
         arc.cost
+    }
+
+    #[inline]
+    fn target<'m>(&self, arc: &'m Arc) -> Option<&'m u32> {
+        Some(&arc.head)
     }
 
     #[inline]
