@@ -130,6 +130,8 @@ fn faults_name_their_line_and_cause() {
         ),
         ("4\n1 2 3 4\n5 6 7 0", "line 1: 4 should be the size"),
         ("NaN,7,8\n1,2,3\n4,5,0", "line 1: \"NaN\" is not a tile"),
+        ("1234567", "7 numbers do not make a square board"),
+        ("PK\u{3}\0\n1230\n", "line 1: this is not a text file"),
         ("100", "but no board follows"),
         ("1\n2\n3\n0", "give --size"),
         ("hello", "line 1: \"hello\" is not a board"),

@@ -65,6 +65,9 @@ pub enum ReadCause {
     /// A line or a grid shows no sign of ending. Nothing more is read.
     #[error("this is far longer than any board up to 100x100, so reading stops here")]
     Endless,
+    /// There is a NUL byte, as in a program or a workbook. Nothing more is read.
+    #[error("this is not a text file (save a spreadsheet as CSV)")]
+    Binary,
     /// One board was wanted, and there is none.
     #[error("there is no board")]
     Empty,

@@ -16,7 +16,9 @@ use std::{io::BufRead, str::FromStr};
 
 pub use error::{ReadCause, ReadError};
 
-use self::{columns::Columns, grid::Grid, header::Header, line::Line, source::Source};
+use self::{
+    columns::Columns, grid::Grid, header::Header, line::Line, source::Source, token::Token,
+};
 use crate::{Board, Size};
 
 /// More lines of text than this in a row are no longer a title.
@@ -100,7 +102,7 @@ impl<R: BufRead> Reader<R> {
 
     /// What `line` starts, if that is a board or a fault.
     fn read_from(&mut self, mut line: Line) -> Option<Item> {
-        if self.starts_spelled_grid(&line) {
+        if self.starts_spelled_grid(&line) || self.is_mistyped_word(&line) {
             line.spell();
         }
         let is_unlike = |next: &Line| next.tokens.len() != line.tokens.len();
@@ -137,6 +139,14 @@ impl<R: BufRead> Reader<R> {
                 && next.text.trim() != line.text.trim()
                 && !next.is_board()
         })
+    }
+
+    /// Whether `line` is a word such as `1234567` at the very end, where it can declare nothing.
+    fn is_mistyped_word(&mut self, line: &Line) -> bool {
+        let is_long = |word: &Token| word.span.len() >= 4 && word.is_spelled(&line.text);
+        !line.is_whole(self.source.size)
+            && line.only().is_some_and(is_long)
+            && self.source.peek(0).is_none()
     }
 
     fn is_column(&self) -> bool {

@@ -87,6 +87,7 @@ impl<R: BufRead> Source<R> {
     fn load(&mut self) {
         self.line += 1;
         let cause = match self.read_line() {
+            Ok(_) if self.bytes.contains(&0) => ReadCause::Binary,
             Ok(0..=LONGEST_LINE) => return self.tokenize(),
             Ok(..=ENDLESS_LINE) => ReadCause::LongLine,
             Ok(_) => ReadCause::Endless,
