@@ -2,139 +2,137 @@
 //!
 //! Neighbours' distances differ by at most one, so two bits hold a distance modulo 3 (Breyer and
 //! Korf 2010). Early levels go out from the frontier; late ones, from the few lines not yet reached.
-
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+//! Threads only read: they list the lines to mark, and the marks are made between their rounds.
 
 use deepen_search::Cancel;
+use memmap2::MmapMut;
 use rayon::prelude::*;
 
-use super::space::Space;
+use super::{space::Space, table::Residues};
+use crate::cache::TableError;
 
-const UNREACHED: u64 = 3;
-const PER_WORD: usize = 32;
+const UNREACHED: u8 = 3;
+const LINES_PER_WORD: usize = 32;
 const LOW_BITS: u64 = u64::MAX / 3;
-/// The words whose lines' neighbours are listed before any is read, so that cache misses overlap.
-const BATCH: usize = 16;
-const BATCHES_PER_TASK: usize = 256;
+/// The words whose lines' neighbours are all listed before any is read, so that misses overlap.
+const TASK: usize = 256;
+const TASKS_PER_THREAD: usize = 8;
 
-/// Each line's distance from the nearer of `goals`, modulo 3, four to a byte from the low bits up.
-/// Nothing if it is cancelled.
-pub(super) fn distances(space: &Space, goals: [u32; 2], cancel: &Cancel) -> Option<Vec<u8>> {
-    let words = (0..space.len().div_ceil(PER_WORD))
-        .map(|_| AtomicU64::new(u64::MAX))
-        .collect();
-    let table = Table { space, words };
-    let mut frontier: usize = goals.into_iter().map(|line| table.mark(line, 0)).sum();
-    let mut unreached = space.len() - frontier;
-    for depth in 0.. {
-        if frontier == 0 || unreached == 0 {
-            break;
-        }
+/// Each line's distance from the nearer of `goals`, as [`Residues`].
+pub(super) fn distances(
+    space: &Space,
+    goals: [u32; 2],
+    cancel: &Cancel,
+) -> Result<MmapMut, TableError> {
+    let words = space.len().div_ceil(LINES_PER_WORD);
+    let mut table = MmapMut::map_anon(words * size_of::<u64>())?;
+    #[cfg(target_os = "linux")]
+    let _ = table.advise(memmap2::Advice::HugePage);
+    table.fill(u8::MAX);
+
+    let mut lists = vec![
+        Vec::new();
+        (TASKS_PER_THREAD * rayon::current_num_threads()).min(words.div_ceil(TASK))
+    ];
+    // A residue alone would take the lines of three levels back for the frontier again.
+    let mut expanded = vec![0; words];
+    let mut frontier = mark(&mut table, &goals, 0);
+    let (mut unreached, mut residue) = (space.len() - frontier, 0);
+    while frontier > 0 && unreached > 0 {
         let level = Level {
-            table: &table,
-            depth,
+            space,
+            residue,
             is_outward: frontier < unreached,
         };
-        let tasks = (0..table.words.len())
-            .into_par_iter()
-            .step_by(BATCH * BATCHES_PER_TASK);
-        frontier = tasks
-            .map(|first| (!cancel.is_cancelled()).then(|| level.advance(first)))
-            .sum::<Option<usize>>()?;
+        (frontier, residue) = (0, (residue + 1) % 3);
+        let round = TASK * lists.len();
+        for (first, expanded) in (0..).step_by(round).zip(expanded.chunks_mut(round)) {
+            if cancel.is_cancelled() {
+                return Err(TableError::Cancelled);
+            }
+            let lists = &mut lists[..expanded.len().div_ceil(TASK)];
+            let tasks = lists
+                .par_iter_mut()
+                .zip(expanded.par_chunks_mut(TASK))
+                .enumerate();
+            tasks.for_each(|(task, (list, expanded))| {
+                level.list(&table, first + task * TASK, expanded, list)
+            });
+            frontier += lists
+                .iter()
+                .map(|list| mark(&mut table, list, residue))
+                .sum::<usize>();
+        }
         unreached -= frontier;
     }
-    let words: Vec<_> = table
-        .words
-        .into_iter()
-        .map(|word| word.into_inner().to_le_bytes())
-        .collect();
-    Some(words.into_flattened())
+    Ok(table)
 }
 
-struct Table<'a> {
-    space: &'a Space,
-    words: Vec<AtomicU64>,
+/// Marks lines that are unreached or have `residue` already, and counts the former.
+fn mark(table: &mut [u8], lines: &[u32], residue: u8) -> usize {
+    let mark = |&line: &u32| {
+        let is_new = Residues(table).get(line) == UNREACHED;
+        table[line as usize / 4] &= !((UNREACHED ^ residue) << (line % 4 * 2));
+        usize::from(is_new)
+    };
+    lines.iter().map(mark).sum()
 }
 
-impl Table<'_> {
-    #[inline]
-    fn field(&self, line: u32) -> (&AtomicU64, usize) {
-        (
-            &self.words[line as usize / PER_WORD],
-            line as usize % PER_WORD * 2,
-        )
-    }
-
-    #[inline]
-    fn get(&self, line: u32) -> u64 {
-        let (word, shift) = self.field(line);
-        word.load(Relaxed) >> shift & 3
-    }
-
-    /// Marks a line that is unreached or at `depth` already. Returns 1 if it was unreached.
-    #[inline]
-    fn mark(&self, line: u32, depth: u64) -> usize {
-        let (word, shift) = self.field(line);
-        let clear = (UNREACHED ^ (depth % 3)) << shift;
-        usize::from(word.fetch_and(!clear, Relaxed) >> shift & 3 == UNREACHED)
-    }
-
-    /// The lines of one word that have `value`.
-    #[inline]
-    fn lines_with(&self, word: usize, value: u64) -> impl Iterator<Item = u32> {
-        let differences = self.words[word].load(Relaxed) ^ (value * LOW_BITS);
-        let mut matches = !(differences | differences >> 1) & LOW_BITS;
-        std::iter::from_fn(move || {
-            let line = word * PER_WORD + matches.trailing_zeros() as usize / 2;
-            let is_left = matches != 0 && line < self.space.len();
-            matches &= matches.wrapping_sub(1);
-            is_left.then_some(line as u32)
-        })
-    }
-}
-
-/// The step from `depth` to the next.
+/// The step from the lines at one distance to those at the next.
 struct Level<'a> {
-    table: &'a Table<'a>,
-    depth: u64,
+    space: &'a Space,
+    residue: u8,
     is_outward: bool,
 }
 
 impl Level<'_> {
-    /// Does one task's words, and returns how many lines it reached.
-    fn advance(&self, first: usize) -> usize {
-        let (table, current) = (self.table, self.depth % 3);
+    /// Lists the lines of the next level that are found from the words from `first` on, one for
+    /// each entry of `expanded`.
+    fn list(&self, table: &[u8], first: usize, expanded: &mut [u64], list: &mut Vec<u32>) {
         let (own, wanted) = if self.is_outward {
-            (current, UNREACHED)
+            (self.residue, UNREACHED)
         } else {
-            (UNREACHED, current)
+            (UNREACHED, self.residue)
         };
-        // A neighbour to read, and the line to mark if it has the value wanted.
-        let mut probes: Vec<(u32, u32)> = Vec::new();
-        let (mut reached, mut hint) = (0, 0);
-        for batch in (first..table.words.len())
-            .step_by(BATCH)
-            .take(BATCHES_PER_TASK)
-        {
-            for word in (batch..table.words.len()).take(BATCH) {
-                for line in table.lines_with(word, own) {
-                    let probe =
-                        |next| probes.push((next, if self.is_outward { next } else { line }));
-                    table.space.crossing(line, &mut hint, probe);
+        let (mut probes, mut hint) = (Vec::new(), 0);
+        list.clear();
+        for (word, expanded) in (first..).zip(expanded) {
+            let fields = fields_with(table, word, own) & !*expanded;
+            if self.is_outward {
+                *expanded |= fields;
+            }
+            for line in lines(word, fields).take_while(|&line| (line as usize) < self.space.len()) {
+                for next in self.space.neighbours(line, &mut hint) {
+                    probes.push(next);
+                    list.push(if self.is_outward { next } else { line });
                 }
             }
-            let mut kept = 0;
-            for at in 0..probes.len() {
-                let probe = probes[at];
-                probes[kept] = probe;
-                kept += usize::from(table.get(probe.0) == wanted);
-            }
-            reached += probes[..kept]
-                .iter()
-                .map(|probe| table.mark(probe.1, self.depth + 1))
-                .sum::<usize>();
-            probes.clear();
         }
-        reached
+        // Nothing else in this loop, so that as many reads as possible are under way at once.
+        probes
+            .iter_mut()
+            .for_each(|probe| *probe = Residues(table).get(*probe).into());
+        let mut kept = 0;
+        for (at, residue) in probes.into_iter().enumerate() {
+            list[kept] = list[at];
+            kept += usize::from(residue == wanted.into());
+        }
+        list.truncate(kept);
     }
+}
+
+/// The low bit of each field of one word that has `value`.
+#[inline]
+fn fields_with(table: &[u8], word: usize, value: u8) -> u64 {
+    let differences = u64::from_le_bytes(table.as_chunks().0[word]) ^ (u64::from(value) * LOW_BITS);
+    !(differences | differences >> 1) & LOW_BITS
+}
+
+#[inline]
+fn lines(word: usize, mut fields: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (fields != 0).then(|| fields.trailing_zeros() / 2)?;
+        fields &= fields - 1;
+        Some((word * LINES_PER_WORD) as u32 + lowest)
+    })
 }

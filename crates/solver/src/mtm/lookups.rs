@@ -1,14 +1,13 @@
-//! The tables as a heuristic: the greater of a lookup by rows and a lookup by columns.
+//! A board as the tables see it: one view with its goal's rows in bands, and one with its columns.
 
 use std::sync::Arc;
 
-use deepen_board::{Board, Form, Move, Size, Slide, Unpacked};
-use deepen_search::{Estimate, Heuristic};
+use deepen_board::{Board, Move, Size, Slide};
 
 use super::{
-    slides::{Slides, axis},
-    space::{Grid, Space},
-    table::{Plan, Residues, Table},
+    slides::axis,
+    space::Line,
+    table::{Plan, Residues, Table, next_to},
 };
 
 /// A way to turn the board so that the blank's goal is in the top left quarter, which lets goals
@@ -61,87 +60,90 @@ impl Symmetry {
             self.size.cell(row, column)
         }
     }
-
-    fn step(self, step: Move) -> Move {
-        let step = if self.mirrors[axis(step)] {
-            step.reverse()
-        } else {
-            step
-        };
-        if self.transposes {
-            step.transposed()
-        } else {
-            step
-        }
-    }
 }
 
-/// One table, seen through one symmetry.
-struct View<'a> {
+/// One table, seen through one symmetry. Axes are those of the real board.
+pub(super) struct View<'a> {
     table: &'a Table,
-    space: &'a Space,
     residues: Residues<'a>,
     symmetry: Symmetry,
-    steps: [Move; 4],
-}
-
-/// What a view knows of a state: its colours, and the distance of its line along each real axis.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sight {
-    grid: Grid,
-    distances: [u8; 2],
 }
 
 impl View<'_> {
-    fn look(&self, state: &Unpacked, homes: &[usize]) -> Sight {
-        let colour =
-            |cell| self.table.colours[self.symmetry.cell(homes[usize::from(state.tile(cell))])];
-        let colours = (0..homes.len()).map(|cell| colour(cell) << (2 * self.symmetry.cell(cell)));
-        let grid = self
-            .space
-            .grid(colours.sum(), self.symmetry.cell(state.blank()));
-        let distance = |step: Move| {
-            self.table
-                .distance(self.space.line(&grid, axis(self.steps[step as usize])))
-        };
-        Sight {
-            grid,
-            distances: [Move::Right, Move::Down].map(distance),
-        }
+    #[inline]
+    fn axis(&self, along: usize) -> usize {
+        along ^ usize::from(self.symmetry.transposes)
     }
 
-    /// A slide stays on its own line, and comes to a new line across it.
-    #[inline]
-    fn follow(&self, parent: &Sight, slide: &Slide) -> (Sight, u8) {
-        let (along, direction) = (axis(slide.direction), self.steps[slide.direction as usize]);
-        let grid = self.space.slide(
-            &parent.grid,
-            Slide {
-                direction,
-                ..*slide
-            },
+    /// The board's two lines, and their distances.
+    fn look(&self, board: &Board, homes: &[usize]) -> [(Line, u8); 2] {
+        let (space, turn) = (&self.table.space, |cell| self.symmetry.cell(cell));
+        let colour =
+            |(cell, &tile)| self.table.colours[turn(homes[usize::from(tile)])] << (2 * turn(cell));
+        let lines = space.lines_of(
+            board.tiles().iter().enumerate().map(colour).sum(),
+            turn(board.blank()),
         );
-        let known = parent.distances[along];
-        let across = self
-            .residues
-            .next_to(known, self.space.line(&grid, 1 - axis(direction)));
-        (
-            Sight {
-                grid,
-                distances: if along == 0 {
-                    [known, across]
-                } else {
-                    [across, known]
-                },
-            },
-            across,
-        )
+        [0, 1].map(|along| {
+            let line = lines[self.axis(along)];
+            (line, self.table.distance(self.index(line, along)))
+        })
+    }
+
+    #[inline]
+    fn crossing(&self, line: Line, along: usize) -> impl Iterator<Item = Line> + use<> {
+        self.table.space.crossing(line, self.axis(along))
+    }
+
+    #[inline]
+    pub(super) fn index(&self, line: Line, along: usize) -> u32 {
+        self.table.space.index(line, self.axis(along))
+    }
+
+    #[inline]
+    pub(super) fn residue(&self, index: u32) -> u8 {
+        self.residues.get(index)
     }
 }
 
-/// The heuristic for one goal. After a slide it counts on the next being along the other axis.
+/// A board that is about to move along a given axis, as both views see it.
+///
+/// The views are mirrored alike, so they agree on how rows and columns are numbered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Node {
+    pub(super) sequences: [u64; 2],
+    pub(super) distances: [u8; 2],
+    /// The number of the blank's line, and its place in that line.
+    pub(super) number: u8,
+    pub(super) place: u8,
+    /// Where the search keeps its parent.
+    pub(super) parent: u32,
+}
+
+impl Node {
+    #[inline]
+    pub(super) fn line(&self, view: usize) -> Line {
+        Line {
+            sequence: self.sequences[view],
+            number: self.number,
+        }
+    }
+
+    /// A lower bound on its slides.
+    pub(super) fn estimate(&self) -> u32 {
+        slides_from(self.distances[0].max(self.distances[1]))
+    }
+}
+
+/// A path takes one slide on each of its lines, but none if it starts at the goal.
+#[inline]
+pub(super) fn slides_from(distance: u8) -> u32 {
+    u32::from(distance) + u32::from(distance > 0)
+}
+
+/// The two views for one goal.
 pub(super) struct Lookups<'a> {
-    views: [View<'a>; 2],
+    pub(super) views: [View<'a>; 2],
     /// The goal cell of each tile.
     homes: Vec<usize>,
 }
@@ -149,57 +151,70 @@ pub(super) struct Lookups<'a> {
 impl<'a> Lookups<'a> {
     /// `tables` are those of the plans of [`Symmetry::pair`].
     pub(super) fn new(goal: &Board, tables: &'a [Arc<Table>; 2]) -> Self {
-        let view = |at: usize| {
-            let (table, symmetry) = (&*tables[at], Symmetry::pair(goal)[at]);
-            let steps = Move::ALL.map(|step| symmetry.step(step));
-            View {
-                table,
-                space: &table.space,
-                residues: table.residues(),
-                symmetry,
-                steps,
-            }
+        let symmetries = Symmetry::pair(goal);
+        let view = |at: usize| View {
+            table: &tables[at],
+            residues: tables[at].residues(),
+            symmetry: symmetries[at],
         };
         Self {
             views: [0, 1].map(view),
             homes: goal.positions(),
         }
     }
-}
 
-/// A path takes one slide on each of its lines, but none if it starts at the goal.
-#[inline]
-fn slides(distance: u8) -> u32 {
-    u32::from(distance) + u32::from(distance > 0)
-}
-
-impl Heuristic<Slides> for Lookups<'_> {
-    type Memo = [Sight; 2];
-
-    fn evaluate(&self, state: &Unpacked) -> Estimate<u32, Self::Memo> {
-        let memo = self
+    /// The board, about to move along each axis.
+    pub(super) fn roots(&self, board: &Board) -> [Node; 2] {
+        let sights = self
             .views
             .each_ref()
-            .map(|view| view.look(state, &self.homes));
-        let along = |axis: usize| memo[0].distances[axis].max(memo[1].distances[axis]);
-        Estimate {
-            cost: slides(along(0).min(along(1))),
-            memo,
-        }
+            .map(|view| view.look(board, &self.homes));
+        [0, 1].map(|along| Node {
+            sequences: sights.map(|sight| sight[along].0.sequence),
+            distances: sights.map(|sight| sight[along].1),
+            number: sights[0][along].0.number,
+            place: sights[0][1 - along].0.number,
+            parent: 0,
+        })
     }
 
+    /// The children of `node`, with its distances for now; and, among them, its own board.
     #[inline]
-    fn update(
-        &self,
-        parent: &Estimate<u32, Self::Memo>,
-        _: &Unpacked,
-        slide: &Slide,
-    ) -> Option<Estimate<u32, Self::Memo>> {
-        let (rows, by_rows) = self.views[0].follow(&parent.memo[0], slide);
-        let (columns, by_columns) = self.views[1].follow(&parent.memo[1], slide);
-        Some(Estimate {
-            cost: slides(by_rows.max(by_columns)),
-            memo: [rows, columns],
-        })
+    pub(super) fn around(&self, node: Node, along: usize) -> impl Iterator<Item = Node> + use<> {
+        let crossing = |view: usize| self.views[view].crossing(node.line(view), along);
+        crossing(0)
+            .zip(crossing(1))
+            .map(move |(rows, columns)| Node {
+                sequences: [rows.sequence, columns.sequence],
+                number: rows.number,
+                place: node.number,
+                ..node
+            })
+    }
+
+    /// The child that `slide` leads to, if it is legal.
+    pub(super) fn follow(&self, node: Node, slide: Slide) -> Option<Node> {
+        let along = axis(slide.direction);
+        let mut child = self
+            .around(node, along)
+            .find(|child| self.slide(&node, child, along) == slide)?;
+        for (at, view) in self.views.iter().enumerate() {
+            child.distances[at] = next_to(
+                node.distances[at],
+                view.residue(view.index(child.line(at), 1 - along)),
+            );
+        }
+        Some(child)
+    }
+
+    /// The slide from `parent` to `child`.
+    pub(super) fn slide(&self, parent: &Node, child: &Node, along: usize) -> Slide {
+        let is_forth = (child.number > parent.place) != self.views[0].symmetry.mirrors[along];
+        let direction =
+            [[Move::Left, Move::Right], [Move::Up, Move::Down]][along][usize::from(is_forth)];
+        Slide {
+            direction,
+            tiles: child.number.abs_diff(parent.place).into(),
+        }
     }
 }

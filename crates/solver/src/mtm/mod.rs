@@ -4,6 +4,7 @@
 //! table, and `lookups` solves the puzzle exactly with its tiles reduced to a few colours. A search
 //! starts without tables, and takes larger ones once it has done a part of the work of making them.
 
+mod blocks;
 mod build;
 mod crossings;
 mod lookups;
@@ -21,34 +22,31 @@ use std::{
 
 use deepen_board::{Board, Size, Slide};
 use deepen_search::{
-    Cancel, Driver, Heuristic, Outcome, Stats, Status, Stop, Tree,
+    Cancel, Driver, Outcome, Stats, Status, Stop, Tree,
     engine::{DepthFirst, Parallel},
 };
 
-pub(crate) use self::{crossings::Crossings, slides::Slides};
 use self::{
+    blocks::Blocks,
     lookups::{Lookups, Symmetry},
     table::{Plan, Table},
 };
+pub(crate) use self::{crossings::Crossings, slides::Slides};
 use crate::{
     Error,
     cache::{Shelf, Store, TableError},
     front::{Found, Job, Turn},
 };
 
-/// The most lines of the tables of each tier: about 0.05 s and 4 s to build.
+/// The most lines of the tables of each tier: about 0.1 s and 8 s to build on one thread.
 const TIERS: [u64; 2] = [2_000_000, 160_000_000];
 /// Tables are taken after one node of search for this many of their lines, or this many if they
-/// need only be loaded. That is about an eighth of the time that they will take.
-const LINES_PER_NODE: u64 = 12;
+/// need only be loaded. That is a twentieth of the time that they will take, and each
+/// tier makes a hard search tens of times faster.
+const LINES_PER_NODE: u64 = 8;
 const STORED_LINES_PER_NODE: u64 = 2000;
 /// Colours take two bits a cell, and ranks three pieces of eight tiles.
 const MAX_TABLE_CELLS: usize = 25;
-
-/// A lower bound on the slides from `board` to `goal`, in linear time.
-pub(crate) fn lower_bound(board: &Board, goal: &Board) -> u32 {
-    Crossings::new(goal).evaluate(&board.into()).cost
-}
 
 /// The tables that all searches share.
 #[derive(Default)]
@@ -86,10 +84,7 @@ impl Mtm {
                 .filter(|&nodes| limits.max_nodes.is_none_or(|left| nodes < left));
             let nodes = allowance.or(limits.max_nodes);
             let driver = job.driver().limits(limits.max_nodes(nodes)).proved(proved);
-            let outcome = match &account.tables {
-                Some(tables) => deepen(job, driver, &Lookups::new(job.goal, tables)),
-                None => deepen(job, driver, &Crossings::new(job.goal)),
-            }?;
+            let outcome = deepen(job, driver, account.tables.as_ref())?;
             self.account(job.goal, memory, |account| {
                 account.spent += outcome.stats.counts.generated
             });
@@ -100,7 +95,7 @@ impl Mtm {
                     match self.advance(job, store, &account) {
                         Ok(()) => continue,
                         Err(TableError::Cancelled) => Status::Stopped(Stop::Cancelled),
-                        Err(error) => return Err(Error::Internal(error.to_string())),
+                        Err(error) => return Err(error.into()),
                     }
                 }
                 status => status,
@@ -224,14 +219,24 @@ fn tiers(goal: &Board, memory: &dyn Fn() -> u64) -> Vec<[Plan; 2]> {
     tiers
 }
 
-fn deepen<H: Heuristic<Slides, Memo: Send> + Sync>(
+fn deepen(
     job: &Job<'_>,
     mut driver: Driver<'_, Slide, u32>,
-    heuristic: &H,
+    tables: Option<&[Arc<Table>; 2]>,
 ) -> Result<Outcome<Slide, u32>, deepen_search::Error> {
-    let slides = Slides::new(job.goal);
-    let mut engine = DepthFirst::new(&slides, heuristic, job.board.into(), Tree, ());
-    if job.options.parallel {
+    let (board, goal, parallel) = (job.board, job.goal, job.options.parallel);
+    if let Some(tables) = tables {
+        let lookups = Lookups::new(goal, tables);
+        let mut engine = Blocks::new(&lookups, board, goal);
+        return if parallel {
+            driver.run(&mut Parallel::new(engine))
+        } else {
+            driver.run(&mut engine)
+        };
+    }
+    let (slides, crossings) = (Slides::new(goal), Crossings::new(goal));
+    let mut engine = DepthFirst::new(&slides, &crossings, board.into(), Tree, ());
+    if parallel {
         driver.run(&mut Parallel::new(engine))
     } else {
         driver.run(&mut engine)

@@ -100,7 +100,7 @@ impl Ranking {
         self.len
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn rank(&self, sequence: u64) -> u32 {
         let [low, middle, high] = &self.pieces;
         let ((low_group, low), (middle_group, middle)) =

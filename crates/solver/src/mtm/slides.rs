@@ -1,5 +1,7 @@
 //! The puzzle in the multi-tile metric, as a search problem.
 
+use std::hint::select_unpredictable;
+
 use deepen_board::{Board, Form, Move, Size, Slide, Unpacked};
 use deepen_search::Problem;
 
@@ -43,6 +45,19 @@ pub(super) fn axis(step: Move) -> usize {
     usize::from(!step.is_horizontal())
 }
 
+/// The slides from the cell `at` to each other cell of a line, whose directions are given.
+#[inline]
+fn along_line(at: usize, length: usize, [back, forth]: [Move; 2]) -> impl Iterator<Item = Slide> {
+    (0..length - 1).map(move |other| {
+        let (direction, tiles) = select_unpredictable(
+            other < at,
+            (back, at.wrapping_sub(other)),
+            (forth, (other + 1).wrapping_sub(at)),
+        );
+        Slide { direction, tiles }
+    })
+}
+
 impl Problem for Slides {
     type State = Unpacked;
     type Move = Slide;
@@ -51,21 +66,22 @@ impl Problem for Slides {
 
     #[inline]
     fn moves(&self, state: &Unpacked, last: Option<&Slide>) -> impl Iterator<Item = Slide> {
-        let along = |at: usize, length: usize, [back, forth]: [Move; 2]| {
-            let is_barred = last.is_some_and(|last| axis(last.direction) == axis(back));
-            (0..if is_barred { 0 } else { length - 1 }).map(move |other| Slide {
-                direction: if other < at { back } else { forth },
-                tiles: if other < at {
-                    at - other
-                } else {
-                    other + 1 - at
-                },
-            })
-        };
         let (size, blank) = (self.size, state.blank());
-        along(size.row(blank), size.height(), [Move::Up, Move::Down]).chain(along(
+        let reach = |along, length| {
+            if last.is_some_and(|last| axis(last.direction) == along) {
+                1
+            } else {
+                length
+            }
+        };
+        along_line(
+            size.row(blank),
+            reach(1, size.height()),
+            [Move::Up, Move::Down],
+        )
+        .chain(along_line(
             size.column(blank),
-            size.width(),
+            reach(0, size.width()),
             [Move::Left, Move::Right],
         ))
     }

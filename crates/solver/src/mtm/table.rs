@@ -7,6 +7,7 @@
 
 use deepen_board::Size;
 use deepen_search::Cancel;
+use memmap2::Mmap;
 
 use super::{
     build,
@@ -83,23 +84,23 @@ pub(super) struct Table {
     /// The colour of each goal cell.
     pub(super) colours: Vec<u64>,
     goals: [u32; 2],
-    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    bytes: Mmap,
 }
 
 impl Table {
     /// Loads or builds the table.
     pub(super) fn new(plan: Plan, store: &Store, cancel: &Cancel) -> Result<Self, TableError> {
         let (space, colours) = (Space::new(plan.size, plan.counts), plan.colours());
-        let goal = space.grid(
-            colours.iter().rfold(0, |grid, colour| grid << 2 | colour),
+        let goal = space.lines_of(
+            colours.iter().rfold(0, |all, colour| all << 2 | colour),
             plan.blank,
         );
-        let goals = [0, 1].map(|axis| space.line(&goal, axis));
-        let build = || build::distances(&space, goals, cancel).ok_or(TableError::Cancelled);
-        let bytes: Box<dyn AsRef<[u8]> + Send + Sync> = if plan.lines() < SMALLEST_STORED {
-            Box::new(build()?)
+        let goals = [0, 1].map(|along| space.index(goal[along], along));
+        let build = || build::distances(&space, goals, cancel);
+        let bytes = if plan.lines() < SMALLEST_STORED {
+            build()?.make_read_only()?
         } else {
-            Box::new(store.bytes(&plan.name(), cancel, || announced(plan, store, build))?)
+            store.bytes(&plan.name(), cancel, || announced(plan, store, build))?
         };
         Ok(Self {
             space,
@@ -110,20 +111,19 @@ impl Table {
     }
 
     pub(super) fn residues(&self) -> Residues<'_> {
-        Residues((*self.bytes).as_ref())
+        Residues(&self.bytes)
     }
 
-    /// A line's whole distance, found by walking downhill.
+    /// The whole distance of the line with this index, found by walking downhill.
     pub(super) fn distance(&self, line: u32) -> u8 {
         let residues = self.residues();
         let downhill = |&line: &u32| {
-            let (lower, mut found) = ((residues.get(line) + 2) % 3, None);
-            if !self.goals.contains(&line) {
-                self.space.crossing(line, &mut 0, |next| {
-                    found = found.or((residues.get(next) == lower).then_some(next))
-                });
-            }
-            found
+            let lower = (residues.get(line) + 2) % 3;
+            let next = self
+                .space
+                .neighbours(line, &mut 0)
+                .find(|&next| residues.get(next) == lower);
+            next.filter(|_| !self.goals.contains(&line))
         };
         std::iter::successors(Some(line), downhill)
             .skip(1)
@@ -145,20 +145,20 @@ fn announced<T>(plan: Plan, store: &Store, build: impl FnOnce() -> T) -> T {
     built
 }
 
-/// Distances modulo 3.
+/// Distances modulo 3, four to a byte from the low bits up.
 #[derive(Clone, Copy)]
-pub(super) struct Residues<'a>(&'a [u8]);
+pub(super) struct Residues<'a>(pub(super) &'a [u8]);
 
 impl Residues<'_> {
     #[inline]
-    fn get(self, line: u32) -> u8 {
+    pub(super) fn get(self, line: u32) -> u8 {
         self.0[line as usize / 4] >> (line % 4 * 2) & 3
     }
+}
 
-    /// The distance of `line`, which crosses a line at the distance `known`.
-    #[inline]
-    pub(super) fn next_to(self, known: u8, line: u32) -> u8 {
-        const CHANGES: [[i8; 4]; 3] = [[0, 1, -1, 0], [-1, 0, 1, 0], [1, -1, 0, 0]];
-        known.saturating_add_signed(CHANGES[usize::from(known % 3)][usize::from(self.get(line))])
-    }
+/// The distance with this residue that differs from `known` by at most one.
+#[inline]
+pub(super) fn next_to(known: u8, residue: u8) -> u8 {
+    let change = (u32::from(residue) + 256 - u32::from(known)) % 3;
+    known.wrapping_add(change as u8).wrapping_sub(1)
 }

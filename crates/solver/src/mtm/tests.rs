@@ -1,7 +1,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use deepen_board::{Goal, Move, RandomBoards, Unpacked};
-use deepen_search::Problem;
+use deepen_search::{Heuristic, Problem};
 
 use super::{rank::Ranking, *};
 use crate::{CacheDir, Config, Engine, Metric, Options, Solver, Want};
@@ -66,33 +66,21 @@ fn ranks_number_every_sequence_once() {
     }
 }
 
-/// After a slide a bound assumes a turn, so it may exceed the child's distance, but only where the
-/// slide is not the first of an optimal solution.
-fn assert_admissible(
-    goal: &Board,
-    census: &[(Board, u32, u64)],
-    heuristic: &impl Heuristic<Slides>,
-) {
-    let slides = Slides::new(goal);
-    let distances: HashMap<Unpacked, u32> = census
-        .iter()
-        .map(|(board, distance, _)| (board.into(), *distance))
-        .collect();
-    for (state, &distance) in &distances {
-        let parent = heuristic.evaluate(state);
-        assert!(parent.cost <= distance, "{state:?}");
-        for slide in slides.moves(state, None) {
-            let mut child = state.clone();
-            slides.make(&mut child, &slide);
-            let cost = heuristic.update(&parent, state, &slide).unwrap().cost;
-            assert!(
-                distances[&child] >= distance || cost < distance,
-                "{state:?} {slide:?}"
-            );
-        }
-    }
+/// Every slide from `board`, and the board that it leads to.
+fn children(board: &Board) -> Vec<(Slide, Board)> {
+    let child = |slide: Slide| {
+        (
+            slide,
+            board.replay(&slide.steps().collect::<Vec<_>>()).unwrap(),
+        )
+    };
+    Slides::new(board)
+        .moves(&board.into(), None)
+        .map(child)
+        .collect()
 }
 
+/// After a slide a bound assumes a turn, so it holds wherever the slide starts an optimal solution.
 #[test]
 fn bounds_are_admissible_on_every_small_board() {
     for (size, name) in [
@@ -104,43 +92,102 @@ fn bounds_are_admissible_on_every_small_board() {
         ("3x3", 2),
     ] {
         let goal = goal(&Goal::NAMED[name], size);
-        let census = census(&goal);
-        assert_admissible(&goal, &census, &Crossings::new(&goal));
-        assert_admissible(
-            &goal,
-            &census,
-            &Lookups::new(&goal, &tables(&goal, TIERS[0])),
-        );
+        let distances: HashMap<_, _> = census(&goal)
+            .into_iter()
+            .map(|entry| (entry.0, entry.1))
+            .collect();
+        let tables = tables(&goal, TIERS[0]);
+        let (crossings, lookups) = (Crossings::new(&goal), Lookups::new(&goal, &tables));
+        for (board, &distance) in &distances {
+            let (state, roots) = (Unpacked::from(board), lookups.roots(board));
+            let parent = crossings.evaluate(&state);
+            assert!(parent.cost <= distance, "{board}");
+            for (slide, _) in children(board)
+                .into_iter()
+                .filter(|child| distances[&child.1] < distance)
+            {
+                let root = roots[slides::axis(slide.direction)];
+                assert!(root.estimate() <= distance, "{board}");
+                assert!(
+                    lookups.follow(root, slide).unwrap().estimate() < distance,
+                    "{board}"
+                );
+                assert!(
+                    crossings.update(&parent, &state, &slide).unwrap().cost < distance,
+                    "{board}"
+                );
+            }
+        }
     }
 }
 
-fn assert_incremental<H: Heuristic<Slides>>(goal: &Board, heuristic: &H) {
-    let slides = Slides::new(goal);
-    let mut state = Unpacked::from(&RandomBoards::uniform(goal, 1).next().unwrap());
-    let mut estimate = heuristic.evaluate(&state);
-    for turn in 0..300 {
-        let moves: Vec<_> = slides.moves(&state, None).collect();
-        let slide = moves[turn * turn / 3 % moves.len()];
-        let fresh = heuristic
-            .update(&heuristic.evaluate(&state), &state, &slide)
-            .unwrap();
-        estimate = heuristic.update(&estimate, &state, &slide).unwrap();
-        assert_eq!(estimate.cost, fresh.cost);
-        slides.make(&mut state, &slide);
+/// A random goal of this size, and each slide from some random boards.
+fn samples(size: &str) -> (Board, Vec<(Board, Slide, Board)>) {
+    let goal = RandomBoards::uniform(&goal(&Goal::Snail, size), 3)
+        .next()
+        .unwrap();
+    let moves = |board: Board| {
+        children(&board)
+            .into_iter()
+            .map(move |(slide, child)| (board.clone(), slide, child))
+    };
+    let samples = RandomBoards::uniform(&goal, 1)
+        .flat_map(moves)
+        .take(300)
+        .collect();
+    (goal, samples)
+}
+
+#[test]
+fn updated_crossings_agree_with_fresh_ones() {
+    for (goal, samples) in ["5x5", "2x12", "40x20"].map(samples) {
+        let crossings = Crossings::new(&goal);
+        for (board, slide, child) in &samples {
+            let updated =
+                crossings.update(&crossings.evaluate(&board.into()), &board.into(), slide);
+            assert_eq!(
+                updated.unwrap().memo,
+                crossings.evaluate(&child.into()).memo
+            );
+        }
     }
 }
 
 #[test]
-fn updates_agree_with_fresh_bounds() {
-    for size in ["5x5", "2x12", "6x3", "40x20"] {
-        let goal = RandomBoards::uniform(&goal(&Goal::Snail, size), 3)
-            .next()
-            .unwrap();
-        assert_incremental(&goal, &Crossings::new(&goal));
-        if goal.size().cells() <= MAX_TABLE_CELLS {
-            assert_incremental(&goal, &Lookups::new(&goal, &tables(&goal, 100_000)));
+fn updated_lookups_agree_with_fresh_ones() {
+    for (goal, samples) in ["5x5", "2x12", "6x3", "4x4"].map(samples) {
+        let tables = tables(&goal, 100_000);
+        let lookups = Lookups::new(&goal, &tables);
+        for (board, slide, child) in samples {
+            let along = slides::axis(slide.direction);
+            let updated = lookups.follow(lookups.roots(&board)[along], slide);
+            assert_eq!(updated, Some(lookups.roots(&child)[1 - along]));
         }
     }
+}
+
+#[test]
+fn threads_find_the_same_solutions() {
+    let (solver, goal) = (solver(), goal(&Goal::BlankLast, "5x3"));
+    let board = RandomBoards::scrambled(&goal, 70, 2).next().unwrap();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(3)
+        .build()
+        .unwrap();
+    let [alone, shared] = [false, true].map(|parallel| {
+        let options = Options {
+            parallel,
+            want: Want::All,
+            ..options(&goal)
+        };
+        pool.install(|| solver.solve(&board, &options)).unwrap()
+    });
+    assert!(
+        shared.stats.counts.generated > 200_000,
+        "too easy to be split: {:?}",
+        shared.stats
+    );
+    assert_eq!(alone.all, shared.all);
 }
 
 #[test]
