@@ -6,6 +6,7 @@ use deepen_board::Move;
 use deepen_search::engine::{End, Engine, Listener, Parallel, Pass, Report, Seek, Split};
 use deepen_search::{Counts, Error, Stop};
 
+use super::probes::Probes;
 use super::survey::{Direction, Route};
 use crate::kernel::Kernel;
 
@@ -14,10 +15,6 @@ use crate::kernel::Kernel;
 const UNIT_NODES: f64 = 150e3;
 const FEWEST_UNITS: f64 = 16.0;
 const MOST_UNITS: f64 = 8192.0;
-/// Passes smaller than this are not probed.
-const PROBED_NODES: f64 = 100e3;
-/// The share of a pass that its probes may add to it.
-const PROBE_SHARE: f64 = 0.1;
 
 /// Forecasts the nodes of a pass from those before it.
 #[derive(Clone, Copy, Debug)]
@@ -75,39 +72,20 @@ pub(super) struct Course<'a> {
 }
 
 impl Course<'_> {
-    /// Looks for a solution of exactly the proved bound in small parts of the pass.
-    ///
-    /// A heuristic errs most far from the goal, so on the way to it a solution uses up its spare
-    /// moves gradually. Most nodes of a pass have used them all while still far away. A probe cuts
-    /// those off, and each probe cuts less than the one before. One of them usually finds what the
-    /// last pass is there for, in a small fraction of its nodes.
+    /// Runs the [`Probes`] before a pass of about `nodes` nodes.
     fn probe(
         &mut self,
         pass: &Pass<'_, u32>,
         nodes: f64,
         listener: &mut dyn Listener<Move, u32>,
     ) -> Result<Report<u32>, Error> {
-        let spare = pass.bound.saturating_sub(self.route.kernel.first_bound()?);
-        let (mut total, mut last) = (Report::default(), 0.0);
-        for relief in 0..spare {
-            let expected = 2.5 * last;
-            if total.end != End::Completed
-                || total.counts.generated as f64 + expected > PROBE_SHARE * nodes
-            {
-                break;
-            }
-            let margin = |left: u32| {
-                ((spare * left + pass.bound / 2) / pass.bound)
-                    .min(spare)
-                    .saturating_sub(relief) as u8
-            };
-            let report = self.run(
-                self.route.kernel.narrowed(margin),
-                pass,
-                expected,
-                &mut Unwatched(listener),
-            )?;
-            last = report.counts.generated as f64;
+        let mut probes = Probes::new(pass.bound, self.route.kernel.first_bound()?, nodes);
+        let mut total = Report::default();
+        while total.end == End::Completed
+            && let Some((kernel, nodes)) = probes.next(&self.route.kernel)
+        {
+            let report = self.run(kernel, pass, nodes, &mut Unwatched(listener))?;
+            probes.spent(report.counts.generated);
             total.merge(Report {
                 next_bound: None,
                 ..report
@@ -169,9 +147,7 @@ impl Engine for Course<'_> {
         }
         let listener = &mut Oriented(self.route.direction, listener);
         let mut report = Report::default();
-        if nodes >= PROBED_NODES
-            && matches!(pass.seek, Seek::Best { enough } if enough >= pass.bound)
-        {
+        if matches!(pass.seek, Seek::Best { enough } if enough >= pass.bound) {
             report = self.probe(pass, nodes, listener)?;
         }
         if report.end == End::Completed {

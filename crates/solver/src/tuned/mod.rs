@@ -10,6 +10,7 @@ mod course;
 mod kit;
 mod ladder;
 mod policy;
+mod probes;
 mod sample;
 mod stock;
 mod survey;
