@@ -170,7 +170,8 @@ impl<C: Cost> Fringe<C> {
         if expanded >= spacing as u64 {
             return self.least;
         }
-        let samples = self.later.iter().step_by(spacing);
+        // The oldest tickets are nearly always the cheapest, so they would make a poor sample.
+        let samples = self.later.iter().rev().step_by(spacing).take(SAMPLES);
         samples.map(|ticket| ticket.f).fold(C::INFINITY, cost::min)
     }
 }
