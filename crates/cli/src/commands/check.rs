@@ -120,7 +120,9 @@ fn moves_text(argument: &str, board: &Board) -> Result<String> {
     let is_moves = Notation::ALL
         .iter()
         .any(|notation| notation.parse(board, argument).is_ok());
-    if argument == "-" || !is_moves && Path::new(argument).exists() {
+    if argument == "-"
+        || !is_moves && (argument.contains(['.', '/']) || Path::new(argument).exists())
+    {
         return Input::open(argument)?.read_text(MAX_MOVES_BYTES);
     }
     Ok(argument.to_owned())

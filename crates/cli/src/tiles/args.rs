@@ -1,17 +1,22 @@
 //! The flags that several sliding-puzzle commands share.
 
+use std::path::Path;
+
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use deepen_board::{Board, Goal, Notation, Size};
 use deepen_solver::Metric;
 
 use crate::exit::bad_input;
+use crate::input::Input;
+
+const MAX_GOAL_BYTES: u64 = 1 << 20;
 
 /// Which puzzle is meant.
 #[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub(crate) struct PuzzleArgs {
-    /// The arrangement to reach: blank-last, blank-first, snail, or a board
+    /// The arrangement to reach: blank-last, blank-first, snail, a board, or a file that holds one
     #[arg(long, default_value = "blank-last")]
     goal: String,
     /// Width x height; needed only for a flat list that is not square
@@ -21,8 +26,15 @@ pub(crate) struct PuzzleArgs {
 
 impl PuzzleArgs {
     pub(crate) fn goal(&self) -> Result<Goal> {
-        Goal::parse(&self.goal, self.size)
-            .map_err(|error| bad_input(format_args!("--goal: {error}")))
+        let parse = |text: &str| {
+            Goal::parse(text, self.size).map_err(|error| bad_input(format_args!("--goal: {error}")))
+        };
+        match parse(&self.goal) {
+            Err(_) if Path::new(&self.goal).is_file() => {
+                parse(&Input::open(&self.goal)?.read_text(MAX_GOAL_BYTES)?)
+            }
+            goal => goal,
+        }
     }
 
     /// The size that boards must have, if `--size` or a goal that is a board settles it.

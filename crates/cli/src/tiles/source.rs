@@ -78,8 +78,8 @@ pub(crate) fn entries(arguments: &[OsString], layout: Layout) -> Entries {
     if arguments.is_empty() {
         return from_file(Path::new("-"), layout);
     }
-    if let Some(board) = unquoted_board(arguments, layout) {
-        return Box::new(iter::once(Ok(typed(board, 1))));
+    if let Some(text) = unquoted_board(arguments) {
+        return from_argument(text.as_ref(), 1, layout);
     }
     let may_block = arguments.iter().any(|argument| is_stream(argument));
     let entries = (1..)
@@ -100,18 +100,16 @@ fn is_stream(argument: &OsStr) -> bool {
 }
 
 /// Reads `deepen solve 1 2 3 4 0 6 7 5 8`, where no argument means anything alone.
-fn unquoted_board(arguments: &[OsString], layout: Layout) -> Option<Board> {
+fn unquoted_board(arguments: &[OsString]) -> Option<String> {
     let words: Vec<&str> = arguments
         .iter()
         .map(|argument| argument.to_str())
         .collect::<Option<_>>()?;
-    let stands_alone =
-        |word: &&str| *word == "-" || looks_like_path(word) || layout.parse(word).is_ok();
-    let are_files = || words.iter().all(|word| Path::new(word).is_file());
-    if words.len() < 2 || words.iter().any(stands_alone) || are_files() {
-        return None;
-    }
-    layout.parse(&words.join(" ")).ok()
+    // Two tiles at most, as in `3/4`.
+    let is_fragment = |word: &&str| word.len() <= 3 || word.len() <= 5 && word.contains(['/', ',']);
+    let is_file = |word: &&str| *word == "-" || looks_like_path(word) || Path::new(word).is_file();
+    let is_board = words.len() >= 3 && words.iter().all(is_fragment) && !words.iter().all(is_file);
+    is_board.then(|| words.join(" "))
 }
 
 fn from_argument(argument: &OsStr, place: usize, layout: Layout) -> Entries {
@@ -125,7 +123,12 @@ fn from_argument(argument: &OsStr, place: usize, layout: Layout) -> Entries {
     let entry = match layout.parse(text) {
         // A mistyped file name must not be read for the digits in it.
         _ if looks_like_path(text) => return from_file(path, layout),
-        Ok(board) => Ok(typed(board, place)),
+        Ok(board) => Ok(Task {
+            board,
+            origin: Origin::Argument(place),
+            known_length: None,
+        }),
+        Err(ReadCause::Text(_)) => return from_file(path, layout),
         Err(cause) => Err(format!("{}: {cause}", Origin::Argument(place))),
     };
     Box::new(iter::once(entry))
@@ -136,14 +139,6 @@ fn looks_like_path(text: &str) -> bool {
     text.split(|c: char| !c.is_alphabetic())
         .any(|word| word.len() > 1)
         && !text.contains(['[', '#', '\n'])
-}
-
-fn typed(board: Board, place: usize) -> Task {
-    Task {
-        board,
-        origin: Origin::Argument(place),
-        known_length: None,
-    }
 }
 
 fn from_file(path: &Path, layout: Layout) -> Entries {

@@ -102,7 +102,7 @@ impl Paragraph<'_> {
             Some(solution) => write!(f, "\nResult:   {}", verdict(solution, metric))?,
             None => write!(f, "\nResult:   no solution found")?,
         }
-        if !report.is_optimal() {
+        if !report.is_optimal() && report.lower_bound > 0 {
             write!(
                 f,
                 "; it takes at least {}",

@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::Result;
 use deepen_board::Size;
 use deepen_solver::{Metric, Options, Report, Status};
+use indicatif::HumanCount;
 
 use super::Args;
 use crate::exit::{Exit, note};
@@ -165,7 +166,7 @@ impl<'a> Printer<'a> {
             .zip([&solved, "unsolvable", "invalid", "stopped"]);
         let seen = kinds
             .filter(|&(&count, _)| count > 0)
-            .map(|(count, kind)| format!("{count} {kind}"));
+            .map(|(&count, kind)| format!("{} {kind}", HumanCount(count as u64)));
         seen.collect::<Vec<_>>().join(", ")
     }
 
