@@ -24,8 +24,8 @@ pub(super) struct Beam {
 }
 
 impl Beam {
-    /// Plays the moves within `area` to the best score found. Returns whether there were any.
-    pub(super) fn improve(self, tray: &mut Tray, area: &Area, meter: &mut Meter<'_>) -> bool {
+    /// The moves within `area` to the best score found.
+    pub(super) fn search(self, tray: &Tray, area: &Area, meter: &mut Meter<'_>) -> Vec<Move> {
         let mut run = Run::new(self, tray, area);
         let (mut best, mut best_depth, mut depth) = (run.level.nodes[0], 0, 0);
         while best.score > 0 && depth < self.depth.min(best_depth + PATIENCE) {
@@ -44,8 +44,7 @@ impl Beam {
         run.path(best.link)
             .into_iter()
             .flat_map(Slide::steps)
-            .for_each(|step| tray.step(step));
-        best_depth > 0
+            .collect()
     }
 }
 

@@ -38,7 +38,9 @@ impl Effort {
 /// A beam narrower than this does no better than construction.
 const NARROWEST: usize = 4;
 /// Up to this distance, the disorder is more likely one trail to follow than an area to sweep.
-const TRAIL: usize = 200;
+const TRAIL: usize = 400;
+/// How often the window may follow the blank between two lines that are peeled.
+const SEARCHES_PER_LINE: usize = 4;
 /// The cells in each window of a sweep, the distance between windows, and the moves in each.
 const SWEEP_CELLS: usize = 64;
 const SWEEP_PITCH: usize = 4;
@@ -67,12 +69,11 @@ pub(crate) fn solve(
         meter: budget.meter(),
     };
     planner.sweep_while_far();
-    loop {
-        planner.search_around_blank();
-        if !planner.peel() {
-            return (planner.tray.into_moves(), planner.meter.nodes());
-        }
+    planner.search_around_blank(planner.tray.distance().min(TRAIL));
+    while planner.peel() {
+        planner.search_around_blank(SEARCHES_PER_LINE);
     }
+    (planner.tray.into_moves(), planner.meter.nodes())
 }
 
 struct Planner<'a> {
@@ -112,19 +113,25 @@ impl Planner<'_> {
             .then_some(beam)
     }
 
-    /// Searches the cells around the blank, and follows it for as long as that helps.
-    fn search_around_blank(&mut self) {
-        while let Some(beam) = self.beam(Terms::Fine, usize::MAX) {
+    /// Searches the cells around the blank. If the blank heads out of them, what lies beyond may
+    /// call for other moves, so the search starts again around it, up to `most` times.
+    fn search_around_blank(&mut self, most: usize) {
+        for _ in 0..most {
+            let Some(beam) = self.beam(Terms::Fine, usize::MAX) else {
+                break;
+            };
             let area = self
                 .peeler
                 .area
                 .around(self.tray.blank_spot(), Window::CELLS);
-            let improved = beam.improve(&mut self.tray, &area, &mut self.meter);
-            let next = self
-                .peeler
-                .area
-                .around(self.tray.blank_spot(), Window::CELLS);
-            if !improved || next == area {
+            let moves = beam.search(&self.tray, &area, &mut self.meter);
+            let is_straying = |step| {
+                self.tray.step(step);
+                let spot = self.tray.blank_spot();
+                let near = self.peeler.area.around(spot, 5 * 5);
+                near != area.around(spot, 5 * 5)
+            };
+            if !moves.into_iter().any(is_straying) {
                 break;
             }
         }
@@ -151,7 +158,13 @@ impl Planner<'_> {
             } else {
                 Terms::Fine
             };
-            let is_far = area.len() > Window::CELLS && distance > TRAIL.min(area.len() / 4);
+            let is_far = area.len() > Window::CELLS
+                && distance
+                    > if round == 0 {
+                        TRAIL
+                    } else {
+                        TRAIL.min(area.len() / 4)
+                    };
             let Some(beam) = self.beam(terms, SWEEP_DEPTH).filter(|_| is_far) else {
                 break;
             };
@@ -182,7 +195,8 @@ impl Planner<'_> {
                     let (row, column) = window.nearest(self.tray.blank_spot());
                     let entrance = self.tray.size.cell(row, column);
                     self.peeler.route(&mut self.tray, entrance);
-                    beam.improve(&mut self.tray, &window, &mut self.meter);
+                    let moves = beam.search(&self.tray, &window, &mut self.meter);
+                    moves.into_iter().for_each(|step| self.tray.step(step));
                 }
             }
         }

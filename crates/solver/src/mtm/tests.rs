@@ -167,27 +167,28 @@ fn updated_lookups_agree_with_fresh_ones() {
 }
 
 #[test]
-fn threads_find_the_same_solutions() {
-    let (solver, goal) = (solver(), goal(&Goal::BlankLast, "5x3"));
-    let board = RandomBoards::scrambled(&goal, 70, 2).next().unwrap();
+fn split_passes_find_the_same_solutions_in_the_same_nodes() {
+    let goal = goal(&Goal::BlankLast, "4x3");
+    let tables = tables(&goal, 100_000);
+    let lookups = Lookups::new(&goal, &tables);
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(3)
         .build()
         .unwrap();
-    let [alone, shared] = [false, true].map(|parallel| {
-        let options = Options {
-            parallel,
-            want: Want::All,
-            ..options(&goal)
+    for board in RandomBoards::uniform(&goal, 1).take(5) {
+        let engine = || Blocks::new(&lookups, &board, &goal);
+        let alone = Driver::new().count().run(&mut engine()).unwrap();
+        let split = || {
+            Driver::new()
+                .count()
+                .run(&mut Parallel::new(engine()).grain(1))
         };
-        pool.install(|| solver.solve(&board, &options)).unwrap()
-    });
-    assert!(
-        shared.stats.counts.generated > 200_000,
-        "too easy to be split: {:?}",
-        shared.stats
-    );
-    assert_eq!(alone.all, shared.all);
+        let shared = pool.install(split).unwrap();
+        assert_eq!(
+            (alone.count, alone.stats.completed),
+            (shared.count, shared.stats.completed)
+        );
+    }
 }
 
 #[test]
