@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
+use std::time::Duration;
 
 use deepen_board::RandomBoards;
 use deepen_solver::*;
@@ -214,6 +215,26 @@ fn progress_tells_of_a_rising_bound() {
     let mut bounds = bounds.into_inner();
     bounds.dedup();
     assert_eq!(bounds, [23, 25, 27, 29, 31]);
+}
+
+#[test]
+fn a_large_board_ends_no_worse_than_it_has_shown() {
+    let goal = Goal::BlankLast.board("10x10".parse().unwrap()).unwrap();
+    let start = RandomBoards::uniform(&goal, 1).next().unwrap();
+    let shown = RefCell::new(Vec::new());
+    let on_progress = |progress: &Progress| shown.borrow_mut().extend(progress.best);
+    let context = Context {
+        on_progress: Some(&on_progress),
+        ..Context::default()
+    };
+    let options = Options {
+        limits: Limits::new().timeout(Duration::from_millis(200)),
+        ..Options::default()
+    };
+    let report = solver().solve_with(&start, &options, context).unwrap();
+    assert_eq!(report.status, Status::Stopped(Stop::Timeout));
+    let length = report.length().unwrap();
+    assert!(shown.into_inner().iter().all(|&best| best >= length));
 }
 
 #[test]

@@ -11,6 +11,8 @@ use crate::{Options, Want};
 /// What an engine returns: the solution in single steps, and costs in the metric asked for.
 pub(crate) type Found = Outcome<Move, u32>;
 
+type OnProgress<'a> = &'a dyn Fn(&Progress<u32>);
+
 /// A board that can reach its goal, and all that the caller asked of the search.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
@@ -21,7 +23,7 @@ pub(crate) struct Job<'a> {
     pub(crate) limits: &'a Limits,
     /// Roughly how many boards will be solved after this one.
     pub(crate) waiting: usize,
-    pub(crate) on_progress: Option<&'a dyn Fn(&Progress<u32>)>,
+    pub(crate) on_progress: Option<OnProgress<'a>>,
     /// The optimal solutions listed so far.
     pub(crate) listed: &'a RefCell<Vec<Moves>>,
     /// Receives the search tree, if one was asked for.

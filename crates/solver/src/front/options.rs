@@ -31,8 +31,7 @@ pub struct Options {
     pub want: Want,
     /// Gives a short solution at once, without proving that it is the shortest.
     pub fast: bool,
-    /// What the search may spend. Building and loading tables is not counted. Without a timeout,
-    /// a board of more than 25 cells gets ten seconds.
+    /// What the search may spend. Without a timeout, a board of more than 25 cells gets ten seconds.
     pub limits: Limits,
     /// Looks for no solution longer than this. [`Engine::Dls`] needs it.
     pub max_depth: Option<u32>,

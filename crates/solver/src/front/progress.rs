@@ -12,9 +12,7 @@ pub struct Progress {
     pub lower_bound: u32,
     /// The length of the best solution known.
     pub best: Option<u32>,
-    /// The nodes generated so far.
-    pub generated: u64,
-    /// The time searched so far.
+    /// The time since the solve began.
     pub elapsed: Duration,
     /// The part of it that the pass under way has taken.
     pub pass_elapsed: Duration,
@@ -37,7 +35,11 @@ impl Forecast {
 
     pub(super) fn update(&mut self, news: &deepen_search::Progress<u32>) -> Progress {
         let elapsed = news.stats.elapsed;
-        let spent = elapsed.saturating_sub(self.pass_start);
+        if elapsed < self.pass_start {
+            // Another search has taken over, with a clock of its own.
+            *self = Self::default();
+        }
+        let spent = elapsed - self.pass_start;
         let (pass_elapsed, pass_estimate) = match news.stage {
             Stage::Running { done, total } => {
                 (spent, self.estimate(spent, done as f64 / total as f64))
@@ -60,12 +62,10 @@ impl Forecast {
                 (Duration::ZERO, expected)
             }
         };
-        let (lower_bound, best, generated) =
-            (news.lower_bound, news.best, news.stats.counts.generated);
+        let (lower_bound, best) = (news.lower_bound, news.best);
         Progress {
             lower_bound,
             best,
-            generated,
             elapsed,
             pass_elapsed,
             pass_estimate,

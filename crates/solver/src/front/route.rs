@@ -4,6 +4,7 @@ use deepen_board::Board;
 use deepen_heuristics::pdb;
 use deepen_search::{Cancel, Status, Stop};
 
+use super::watch::insurance_time;
 use super::{Engine, Error, Found, Heuristic, Job, MAX_TUNED_CELLS, Metric, Solver};
 use crate::TableError;
 use crate::named::{Guide, Named};
@@ -47,6 +48,7 @@ impl Solver {
             (_, Heuristic::Auto) if is_small && options.trace.is_none() => {
                 self.with_tables_if_long(job)
             }
+            (_, Heuristic::Auto) if is_auto => self.with_a_pause(job),
             (_, Heuristic::Auto) => named(Guide::LinearConflict),
             (_, Heuristic::Pdb | Heuristic::Partition(_)) => self.with_tables(job),
         }
@@ -108,13 +110,29 @@ impl Solver {
             }
             found => found,
         }?;
-        let mut stats = first.stats;
-        stats += second.stats;
-        Ok(Found {
-            stats,
-            lower_bound: second.lower_bound.max(first.lower_bound),
-            ..second
-        })
+        Ok(in_turn(&first, second))
+    }
+
+    /// IDA* on a large board, where one unit of a pass can outlast the timeout and so keep the
+    /// watch from ever hearing. Stopping once, and starting again, makes sure that it does.
+    fn with_a_pause(&self, job: &Job<'_>) -> Result<Found, Error> {
+        let search = |limits| {
+            self.named(&Job { limits, ..*job })
+                .search(Guide::LinearConflict)
+        };
+        let Some(timeout) = job.limits.timeout.filter(|_| job.options.best_effort) else {
+            return search(job.limits);
+        };
+        let brief = job
+            .limits
+            .clone()
+            .timeout(insurance_time(job.board, timeout));
+        let first = search(&brief)?;
+        if first.status != Status::Stopped(Stop::Timeout) {
+            return Ok(first);
+        }
+        let rest = job.limits_after(&first.stats);
+        Ok(in_turn(&first, search(&rest)?))
     }
 
     fn named<'a>(&self, job: &'a Job<'a>) -> Named<'a> {
@@ -127,4 +145,12 @@ impl Solver {
             memory: job.limits.max_memory.unwrap_or_else(share),
         }
     }
+}
+
+/// What two searches of one board have found, the second begun when the first was stopped.
+fn in_turn(first: &Found, mut second: Found) -> Found {
+    second.stats += first.stats;
+    second.lower_bound = second.lower_bound.max(first.lower_bound);
+    second.solution = second.solution.or_else(|| first.solution.clone());
+    second
 }

@@ -1,12 +1,12 @@
 //! Follows a proof, and keeps a short solution ready for whoever watches it or stops it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use deepen_board::{Board, Moves};
 use deepen_search::{Budget, Limits, Solution, Status, Stop};
 
 use super::progress::Forecast;
-use super::{Context, Found, Options, Progress};
+use super::{Context, Found, MAX_TUNED_CELLS, Options, Progress};
 use crate::fast::{self, Effort};
 
 /// No proof that is shorter than this pays for a solution that is only there to be shown.
@@ -20,12 +20,23 @@ pub(super) fn effort_for(time: Duration) -> Effort {
     Effort((time.as_secs_f64() * STATES_A_SECOND) as u64).clamp(Effort::QUICK, Effort::FULL)
 }
 
+/// When a search that has this timeout gets its short solution: before the time is up, so that the
+/// timeout is kept. A large board that is not proved early seldom is at all.
+pub(super) fn insurance_time(board: &Board, timeout: Duration) -> Duration {
+    if board.size().cells() > MAX_TUNED_CELLS {
+        (timeout / 10).min(FIRST_SHOWING)
+    } else {
+        timeout / 2
+    }
+}
+
 pub(super) struct Watch<'a> {
     board: &'a Board,
     goal: &'a Board,
     options: &'a Options,
     limits: &'a Limits,
     on_progress: Option<&'a dyn Fn(&Progress)>,
+    start: Instant,
     forecast: Forecast,
     best: Option<(u32, Moves)>,
     /// The effort that `best` has had.
@@ -47,6 +58,7 @@ impl<'a> Watch<'a> {
             options,
             limits,
             on_progress,
+            start: Instant::now(),
             forecast,
             best: None,
             effort: Effort(0),
@@ -55,17 +67,22 @@ impl<'a> Watch<'a> {
 
     /// Takes an engine's news, and passes it on.
     pub(super) fn hear(&mut self, news: &deepen_search::Progress<u32>) {
-        let elapsed = news.stats.elapsed;
+        // The engine's own clock starts again whenever the search changes its means.
+        let elapsed = self.start.elapsed();
         match self.limits.timeout {
-            // Looking now, rather than when the time is up, keeps the timeout.
-            Some(timeout) if elapsed >= timeout / 2 => self.improve(effort_for(timeout / 10), true),
+            Some(timeout) if elapsed >= insurance_time(self.board, timeout) => {
+                self.improve(effort_for(timeout / 10), true)
+            }
             _ if self.on_progress.is_some() && elapsed >= FIRST_SHOWING => {
                 self.improve(effort_for(elapsed / 100), true)
             }
             _ => {}
         }
         if let Some(on_progress) = self.on_progress {
-            let mut progress = self.forecast.update(news);
+            let mut progress = Progress {
+                elapsed,
+                ..self.forecast.update(news)
+            };
             progress.best = progress
                 .best
                 .into_iter()
