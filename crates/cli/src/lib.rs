@@ -21,6 +21,7 @@ use clap::Parser;
 #[derive(Debug, Parser)]
 #[command(
     name = "deepen",
+    max_term_width = 110,
     version,
     after_help = "Examples:
   deepen solve '1 2 3/4 0 6/7 5 8' --show

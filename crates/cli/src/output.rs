@@ -15,6 +15,8 @@ use crate::interrupt;
 
 /// The longest that a result waits in the buffer.
 const LATENCY: Duration = Duration::from_millis(5);
+/// So few writes cost less than starting the timer.
+const DIRECT_WRITES: u32 = 16;
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// Standard output, cheap for a million quick results yet prompt for a slow one.
@@ -28,6 +30,7 @@ pub(crate) struct Output(Arc<Mutex<Buffer>>);
 struct Buffer {
     bytes: Vec<u8>,
     last_flush: Option<Instant>,
+    flushes: u32,
     has_timer: bool,
     /// What went wrong on the timer's thread, kept for the next caller.
     error: Option<io::Error>,
@@ -64,7 +67,8 @@ impl Output {
         fill(&mut buffer.bytes)?;
         let after_pause =
             !buffer.has_timer && buffer.last_flush.is_none_or(|at| at.elapsed() > LATENCY);
-        if after_pause || buffer.bytes.len() >= BUFFER_BYTES || buffer.error.is_some() {
+        let is_early = buffer.flushes < DIRECT_WRITES;
+        if after_pause || is_early || buffer.bytes.len() >= BUFFER_BYTES || buffer.error.is_some() {
             buffer.flush().context("cannot write to standard output")?;
         } else if !buffer.has_timer {
             let shared = Arc::clone(&self.0);
@@ -90,6 +94,7 @@ impl Buffer {
             None => stdout.write_all(&self.bytes).and_then(|()| stdout.flush()),
         };
         self.bytes.clear();
+        self.flushes = self.flushes.saturating_add(1);
         self.last_flush = Some(Instant::now());
         // Searches under way have nowhere to send their results.
         result.inspect_err(|_| interrupt::raise())

@@ -1,11 +1,9 @@
 //! `--threads` and `--memory`.
 
 use std::num::NonZeroUsize;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
 use bytesize::ByteSize;
-use sysinfo::{MemoryRefreshKind, System};
 
 /// What the process may take of the machine.
 #[derive(Clone, Debug, clap::Args)]
@@ -32,21 +30,8 @@ impl ResourceArgs {
 
     /// The memory cap, in bytes.
     pub(crate) fn memory(&self) -> u64 {
-        static HALF_OF_FREE: LazyLock<u64> = LazyLock::new(|| free_memory() / 2);
-        self.memory.unwrap_or_else(|| *HALF_OF_FREE)
+        self.memory.unwrap_or_else(deepen_solver::default_memory)
     }
-}
-
-fn free_memory() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    if system.total_memory() == 0 {
-        return 2 << 30;
-    }
-    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| {
-        limits.total_memory.saturating_sub(limits.rss)
-    });
-    system.available_memory().min(in_container)
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
