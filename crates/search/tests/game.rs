@@ -18,7 +18,7 @@ struct RandomGame {
 
 impl RandomGame {
     fn random(&self, purpose: u8) -> u64 {
-        zobrist(self.key() as u32 * 16 + u32::from(purpose) ^ self.seed)
+        zobrist((self.key() as u32 * 16 + u32::from(purpose)) ^ self.seed)
     }
 
     fn branches(&self) -> u8 {
