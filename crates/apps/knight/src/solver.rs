@@ -12,6 +12,10 @@ use crate::{Board, BoardError, Impossible, Square, Tour, blocks, theory};
 /// The nodes that Warnsdorff's rule may waste on the whole board before blocks take over.
 const BACKTRACKING: u64 = 1_000;
 
+/// Larger boards go straight to blocks: one search over all of them would need a stack of about
+/// a hundred bytes a square.
+const LARGEST_WHOLE: usize = 1 << 20;
+
 /// The result of looking for a tour.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -222,6 +226,9 @@ fn open_tour(
     start: Square,
     searcher: &mut Searcher,
 ) -> Result<Option<Vec<Square>>, Stop> {
+    if board.area() > LARGEST_WHOLE {
+        return blocks::tour(board, Some(start), searcher);
+    }
     let walk = Walk::open(board, start);
     match searcher.attempt(&walk, walk.begin(|_| true), BACKTRACKING)? {
         Attempt::Found(squares) => Ok(Some(squares)),

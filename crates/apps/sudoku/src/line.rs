@@ -13,13 +13,24 @@ pub(crate) enum Line {
     Decoration,
     /// Words, which may be a title.
     Words,
-    /// One row of a grid.
+    /// One row of a grid, with a mark for each empty cell.
     Row(Result<[u8; 9], Cause>),
+    /// A spreadsheet's row, with an empty field for some empty cell.
+    Fields([u8; 9]),
     /// A whole puzzle.
     Puzzle(Result<[u8; 81], Cause>),
 }
 
 impl Line {
+    /// Nine empty fields: an empty row of a grid, or a spreadsheet's empty line.
+    pub(crate) fn is_bare(&self) -> bool {
+        matches!(self, Self::Fields([0, 0, 0, 0, 0, 0, 0, 0, 0]))
+    }
+
+    pub(crate) fn is_row(&self) -> bool {
+        matches!(self, Self::Row(_) | Self::Fields(_))
+    }
+
     pub(crate) fn parse(text: &str) -> Self {
         let text = text.trim_start_matches(['\u{feff}', ' ', '"']);
         if let Some(cells) = leading_puzzle(text.as_bytes()) {
@@ -31,7 +42,7 @@ impl Line {
             .unwrap_or_default()
             .trim_end_matches(['\r', '\n']);
         if let Some(row) = spreadsheet_row(text) {
-            return Self::Row(Ok(row));
+            return Self::Fields(row);
         }
         Self::loose(text)
     }
@@ -39,7 +50,7 @@ impl Line {
     /// Any mixture of cells, separators and rules.
     fn loose(text: &str) -> Self {
         let symbols: Vec<char> = text.chars().filter(|&c| !is_separator(c)).collect();
-        let is_rule = |&c: &char| "-=+*'~".contains(c) || is_box_drawing(c);
+        let is_rule = |&c: &char| "-=+*'~`".contains(c) || is_box_drawing(c);
         // Some programs draw the corners of a rule with dots.
         let has_dashes = symbols.contains(&'-');
         if text
@@ -132,14 +143,20 @@ fn leading_puzzle(bytes: &[u8]) -> Option<[u8; 81]> {
     (ends && cells.into_iter().max() <= Some(9)).then_some(cells)
 }
 
-/// Nine fields, of which the empty ones are empty cells.
+/// Nine fields, of which at least one is empty.
 fn spreadsheet_row(text: &str) -> Option<[u8; 9]> {
-    let fields = text.split([',', ';', '\t']).map(|field| {
-        match *field.trim_matches([' ', '"']).as_bytes() {
-            [] => Some(0),
-            [byte] => cell(byte),
-            _ => None,
-        }
+    let fields: Vec<&str> = text
+        .split([',', ';', '\t'])
+        .map(|field| field.trim_matches([' ', '"']))
+        .collect();
+    let cells = fields.iter().map(|field| match *field.as_bytes() {
+        [] => Some(0),
+        [byte] => cell(byte),
+        _ => None,
     });
-    fields.collect::<Option<Vec<u8>>>()?.try_into().ok()
+    cells
+        .collect::<Option<Vec<u8>>>()
+        .filter(|_| fields.contains(&""))?
+        .try_into()
+        .ok()
 }

@@ -76,6 +76,8 @@ pub struct Reader<R> {
     ahead: VecDeque<Numbered>,
     /// Whether anything but titles has been seen.
     started: bool,
+    /// Whether the rows mark their empty cells, so that a line of empty fields is not one.
+    marked: bool,
 }
 
 #[derive(Debug)]
@@ -95,6 +97,7 @@ impl<R: BufRead> Reader<R> {
             lines_read: 0,
             ahead: VecDeque::new(),
             started: false,
+            marked: false,
         }
     }
 
@@ -127,8 +130,10 @@ impl<R: BufRead> Reader<R> {
                 Ok(text) => Line::parse(text?),
                 Err(error) => Line::Puzzle(Err(error.into())),
             };
+            self.marked |= matches!(content, Line::Row(Ok(cells)) if cells.contains(&0));
             match content {
                 Line::Empty => follows_gap = true,
+                _ if self.marked && content.is_bare() => follows_gap = true,
                 Line::Decoration => {}
                 _ => {
                     return Some(Numbered {
@@ -150,7 +155,16 @@ impl<R: BufRead> Reader<R> {
         }
         self.ahead
             .get(index)
-            .is_some_and(|next| matches!(next.content, Line::Row(_)))
+            .is_some_and(|next| next.content.is_row())
+    }
+
+    /// Whether the line of empty fields just taken is no row, going by the rows that follow it.
+    fn is_spacer(&mut self) -> bool {
+        let mut index = 0;
+        while index < 8 && !self.marked && self.is_row(index) {
+            index += 1;
+        }
+        self.marked
     }
 
     /// How many of the lines ahead belong to the grid whose first row has just been taken.
@@ -173,8 +187,10 @@ impl<R: BufRead> Reader<R> {
         let rest = self.ahead.drain(..further);
         let mut cells = first.map_err(|cause| ReadError { line, cause })?.to_vec();
         for Numbered { content, line, .. } in rest {
-            if let Line::Row(row) = content {
-                cells.extend(row.map_err(|cause| ReadError { line, cause })?);
+            match content {
+                Line::Row(row) => cells.extend(row.map_err(|cause| ReadError { line, cause })?),
+                Line::Fields(row) => cells.extend(row),
+                _ => {}
             }
         }
         cells.try_into().map_err(|_| ReadError {
@@ -195,6 +211,8 @@ impl<R: BufRead> Iterator for Reader<R> {
             let cells = match content {
                 Line::Puzzle(cells) => cells.map_err(here),
                 Line::Row(first) => self.grid(first, line),
+                _ if content.is_bare() && self.is_spacer() => continue,
+                Line::Fields(first) => self.grid(Ok(first), line),
                 Line::Words if self.started && !self.is_row(0) => Err(here(Cause::Words)),
                 Line::Words | Line::Empty | Line::Decoration => continue,
             };

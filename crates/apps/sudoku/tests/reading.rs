@@ -50,11 +50,19 @@ fn every_spelling_gives_the_same_puzzle() {
         ruled,
         table(" ", "_"),
         table(", ", "0"),
+        format!("Title,,,,,,,,\n,,,,,,,,\n{}\n,,,,,,,,", table(",", "0")),
+        format!("```\n{LINE}\n```"),
         table(";", ""),
         table("\t", ""),
     ] {
         assert_eq!(read(&text), [LINE], "{text}");
     }
+}
+
+#[test]
+fn a_spreadsheet_may_have_a_row_without_clues() {
+    let text = table(",", "").replacen("5,3,,,7,,,,", ",,,,,,,,", 1);
+    assert_eq!(read(&text), [LINE.replacen("53..7", ".....", 1)]);
 }
 
 #[test]
