@@ -171,6 +171,8 @@ impl Problem for Guessing {
     type Cost = u32;
     type Undo = Candidates;
 
+    const UNDO_IS_SNAPSHOT: bool = true;
+
     #[inline]
     fn moves(&self, state: &Candidates, last: Option<&Guess>) -> impl Iterator<Item = Guess> {
         let blind = self.known.is_none().then(|| state.guesses());
