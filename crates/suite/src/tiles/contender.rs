@@ -1,6 +1,7 @@
 //! The things that a suite compares.
 
 use std::fmt;
+use std::time::Duration;
 
 use deepen_board::{Board, Goal, Move};
 use deepen_search::{Limits, Outcome, Solution, Status};
@@ -85,7 +86,8 @@ impl<'a> Contender<'a> {
     }
 
     /// One of the solver's engines. The suite supplies the goal and the limits, and counts
-    /// single-tile moves.
+    /// single-tile moves. On Unix, a run without `parallel` is not charged for time in which
+    /// its thread was not running.
     pub fn built_in(solver: &'a Solver, options: Options) -> Self {
         let blind = !options.engine.is_informed();
         let heuristic = if blind {
@@ -105,7 +107,13 @@ impl<'a> Contender<'a> {
                 waiting: task.waiting,
                 ..Context::default()
             };
-            Ok(outcome(solver.solve_with(task.board, &options, context)?))
+            let start = (!options.parallel).then(thread_time).flatten();
+            let mut report = solver.solve_with(task.board, &options, context)?;
+            if let Some((start, end)) = start.and_then(|start| Some((start, thread_time()?))) {
+                // One time slice lost to another thread outweighs a hundred 8-puzzles.
+                report.stats.elapsed = report.stats.elapsed.min(end.saturating_sub(start));
+            }
+            Ok(outcome(report))
         })
     }
 
@@ -174,6 +182,14 @@ impl fmt::Debug for Contender<'_> {
             .field("label", &self.label)
             .finish_non_exhaustive()
     }
+}
+
+/// The processor time that this thread has used, where the system counts it finely.
+fn thread_time() -> Option<Duration> {
+    #[cfg(unix)]
+    return Some(cpu_time::ThreadTime::try_now().ok()?.as_duration());
+    #[cfg(not(unix))]
+    None
 }
 
 fn outcome(report: Report) -> Outcome<Move, u32> {

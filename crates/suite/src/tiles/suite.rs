@@ -74,6 +74,8 @@ impl<'a> Suite<'a> {
             if answers.len() < self.contenders.len() {
                 return Ok(());
             }
+            let first = self.whose_turn(done.index + 1 - answers.len());
+            answers.rotate_right(first);
             referee::compare(&board, &self.contenders, &answers)?;
             runs.clear();
             runs.extend(answers.drain(..).map(|answer| answer.run));
@@ -113,6 +115,13 @@ impl<'a> Suite<'a> {
         }))
     }
 
+    /// Each board starts with the next contender. Whoever follows another on the same board finds
+    /// the caches and the branch predictor warm, and can be twice as fast for it.
+    fn whose_turn(&self, turn: usize) -> usize {
+        let width = self.contenders.len();
+        (turn / width + turn) % width
+    }
+
     fn attempt(&self, set: &Set, board: Board, place: Place) -> Result<(Board, Checked), Error> {
         let width = self.contenders.len();
         let task = Task {
@@ -121,7 +130,7 @@ impl<'a> Suite<'a> {
             limits: self.limits.clone(),
             waiting: set.count().saturating_sub(place.index / width + 1),
         };
-        let answer = referee::attempt(&self.contenders[place.index % width], task)?;
+        let answer = referee::attempt(&self.contenders[self.whose_turn(place.index)], task)?;
         Ok((board, answer))
     }
 }
