@@ -81,7 +81,8 @@ impl Results {
     /// Keeps an experiment's summaries for the end of the JSON file.
     pub(super) fn summarise(&mut self, experiment: &Experiment) {
         let contenders = 0..experiment.labels().len();
-        self.summaries.extend(contenders.map(|contender| summary(experiment, contender)));
+        self.summaries
+            .extend(contenders.map(|contender| summary(experiment, contender)));
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
@@ -135,7 +136,10 @@ pub(super) fn limit_name(limit: Stop) -> &'static str {
 }
 
 fn summary(experiment: &Experiment, contender: usize) -> Value {
-let (label, summary) = (&experiment.labels()[contender], experiment.summary(contender));
+    let (label, summary) = (
+        &experiment.labels()[contender],
+        experiment.summary(contender),
+    );
     let spread =
         |of: &Distribution| json!({"mean": of.mean(), "median": of.median(), "p95": of.p95()});
     json!({

@@ -11,21 +11,18 @@ use super::args::Args;
 pub(super) fn describe(args: &Args, simd: Simd) -> Vec<(&'static str, String)> {
     let known = |text: Option<String>| text.unwrap_or_else(|| "unknown".into());
     let commit = output("git", &["describe", "--always", "--dirty", "--abbrev=12"]);
+    let build = if cfg!(debug_assertions) {
+        "debug"
+    } else {
+        "release"
+    };
     vec![
         ("Processor", known(processor())),
         ("Instruction set", format!("{}, {simd}", env::consts::ARCH)),
         ("Threads", rayon::current_num_threads().to_string()),
         ("Seed", args.seed.to_string()),
         ("Commit", known(commit)),
-        (
-            "Build",
-            if cfg!(debug_assertions) {
-                "debug"
-            } else {
-                "release"
-            }
-            .into(),
-        ),
+        ("Build", build.into()),
         ("Compiler", known(output("rustc", &["--version"]))),
         (
             "Date",

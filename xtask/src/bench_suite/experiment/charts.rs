@@ -52,7 +52,10 @@ impl Experiment {
         let what = format!("{} against solution length", y.title);
         Chart {
             name: format!("{}-{name}", self.name),
-            caption: self.caption(&what, "Dots are solved runs; lines, their geometric means."),
+            caption: self.caption(
+                &what,
+                "Dots are solved runs; lines, their geometric means in bands.",
+            ),
             x: Axis::linear("Moves in the shortest solution found", Unit::Count),
             y,
             series: (0..self.labels.len()).map(series).collect(),

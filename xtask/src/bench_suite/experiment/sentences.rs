@@ -95,7 +95,7 @@ impl Experiment {
             format!(" These finish none within the limits: {idle}.")
         };
         Some(format!(
-            "On {instances}, {} does best: {} solved, in {} on average.{idle}",
+            "Best on {instances}: {}, with {} solved in {} on average.{idle}",
             self.title(best),
             Unit::exact(summary.solved()),
             Unit::Seconds.show(summary.seconds.mean()?),

@@ -33,8 +33,8 @@ impl Column {
         [
             Length,
             Nodes,
-            Time,
             Memory,
+            Time,
             MedianTime,
             P95Time,
             Branching,
@@ -103,7 +103,7 @@ impl Experiment {
             None => None.into(),
             Some(both) if both.instances == self.count() => Cell::from(&both.time),
             Some(both) => {
-                let among = iter::once(format!("on {}", Unit::exact(both.instances)));
+                let among = iter::once(format!("on\u{a0}{}", Unit::exact(both.instances)));
                 let remark: Vec<_> = interval(&both.time).into_iter().chain(among).collect();
                 Cell {
                     remark: Some(remark.join(" ")),

@@ -1,7 +1,5 @@
 //! Line and scatter charts, as SVG.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use deepen_suite::Ratio;
 use plotters::coord::Shift;
@@ -13,7 +11,9 @@ use super::Axis;
 /// Plotters rounds to whole units, so charts are drawn at twice the size shown.
 const FONT: u32 = 32;
 const LEGEND_ROW: i32 = 40;
+const BANDS: f64 = 9.0;
 const INK: RGBColor = RGBColor(0x33, 0x38, 0x40);
+const GREY: RGBColor = RGBColor(0xa0, 0xa6, 0xad);
 const GRID: RGBColor = RGBColor(0xe4, 0xe7, 0xeb);
 /// Okabe and Ito's colours, which colour-blind readers can tell apart, then darker spares.
 const COLOURS: [u32; 10] = [
@@ -38,28 +38,51 @@ pub(crate) struct Series {
     name: String,
     line: Vec<Point>,
     dots: Vec<Point>,
+    colour: Option<RGBColor>,
 }
 
 impl Series {
-    /// A line through `points`.
-    pub(crate) fn line(name: String, points: Vec<Point>) -> Self {
+    /// A grey line through `points`, to measure the others against.
+    pub(crate) fn reference(name: &str, points: Vec<Point>) -> Self {
         Self {
-            name,
-            line: points,
-            dots: vec![],
+            colour: Some(GREY),
+            ..Self::line(name.into(), points)
         }
     }
 
-    /// Dots, and a line through their geometric mean at each whole x.
-    pub(crate) fn scatter(name: String, dots: Vec<Point>) -> Self {
-        let mut columns = BTreeMap::<u64, Ratio>::new();
-        dots.iter()
-            .for_each(|&(x, y)| columns.entry(x as u64).or_default().add(y, 1.0));
-        let line = columns
-            .iter()
-            .filter_map(|(&x, ys)| Some((x as f64, ys.typical()?)))
+    fn line(name: String, line: Vec<Point>) -> Self {
+        Self {
+            name,
+            line,
+            dots: vec![],
+            colour: None,
+        }
+    }
+
+    /// Dots, and a line through their geometric mean in each of a few bands of x.
+    pub(crate) fn scatter(name: String, mut dots: Vec<Point>) -> Self {
+        dots.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (first, last) = (
+            dots.first().map_or(0.0, |p| p.0),
+            dots.last().map_or(0.0, |p| p.0),
+        );
+        let width = ((last - first + 1.0) / BANDS).ceil();
+        let band = |point: &Point| ((point.0 - first) / width).floor();
+        let centre = |dots: &[Point]| {
+            let ys: Ratio = dots.iter().map(|&(_, y)| (y, 1.0)).collect();
+            Some((
+                dots.iter().map(|&(x, _)| x).sum::<f64>() / dots.len() as f64,
+                ys.typical()?,
+            ))
+        };
+        let line = dots
+            .chunk_by(|a, b| band(a) == band(b))
+            .filter_map(centre)
             .collect();
-        Self { name, line, dots }
+        Self {
+            dots,
+            ..Self::line(name, line)
+        }
     }
 
     /// A staircase that climbs by one at each of `xs`.
@@ -113,6 +136,7 @@ impl Chart {
             .map(u32::to_be_bytes)
             .map(|[_, r, g, b]| RGBColor(r, g, b));
         let series = self.series.iter().zip(colours.into_iter().cycle());
+        let series = series.map(|(series, next)| (series, series.colour.unwrap_or(next)));
         series.filter(|(series, _)| self.visible(&series.line).next().is_some())
     }
 
@@ -122,7 +146,7 @@ impl Chart {
         let (left, right) = (24, area.dim_in_pixel().0 as i32);
         let (mut x, mut y) = (left, LEGEND_ROW * 3 / 4);
         for (series, colour) in self.coloured() {
-            let width = 76 + 14 * series.name.chars().count() as i32;
+            let width = 76 + series.name.chars().map(rough_width).sum::<i32>();
             if x > left && x + width > right {
                 (x, y) = (left, y + LEGEND_ROW);
             }
@@ -158,7 +182,7 @@ impl Chart {
             .y_desc(self.y.title)
             .draw()?;
         for (series, colour) in self.coloured() {
-            let dot = |point| Circle::new(point, 5, colour.mix(0.3).filled());
+            let dot = |point| Circle::new(point, 5, colour.mix(0.35).filled());
             plot.draw_series(self.visible(&series.dots).map(dot))?;
         }
         for (series, colour) in self.coloured() {
@@ -168,6 +192,15 @@ impl Chart {
             ))?;
         }
         Ok(())
+    }
+}
+
+/// The SVG backend has no font metrics, so the legend is spaced by these.
+fn rough_width(letter: char) -> i32 {
+    match letter {
+        ' ' | '*' | 'I' | 'f' | 'i' | 'l' | 'r' | 't' => 8,
+        'A'..='Z' | 'm' | 'w' => 19,
+        _ => 15,
     }
 }
 

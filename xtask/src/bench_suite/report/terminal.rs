@@ -5,7 +5,7 @@ use std::iter;
 use super::{Cell, Section, Table};
 
 /// Columns between the first and the last are dropped, from the right, to fit this.
-const WIDTH: usize = 110;
+const WIDTH: usize = 120;
 
 pub(crate) fn render(section: &Section) -> String {
     let tables: String = section.tables().map(table).collect();
@@ -29,7 +29,7 @@ fn table(table: &Table) -> String {
             .unwrap_or(0)
     };
     let mut columns: Vec<_> = (0..table.header.len()).map(|i| (i, width(i))).collect();
-    while columns.len() > 5 && columns.iter().map(|(_, width)| width + 2).sum::<usize>() > WIDTH {
+    while columns.len() > 7 && columns.iter().map(|(_, width)| width + 2).sum::<usize>() > WIDTH {
         columns.remove(columns.len() - 2);
     }
     let line = |row: &Vec<String>| {

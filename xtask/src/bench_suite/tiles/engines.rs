@@ -67,12 +67,10 @@ fn contenders<'a>(args: &Args, tiles: &'a Tiles, workload: &Workload) -> Vec<Con
         heuristics.map(move |heuristic| tiles.contender(workload, engine, &heuristic))
     };
     let mut contenders: Vec<_> = engines(args).iter().flat_map(with_each).collect();
-    if args.heuristics().is_empty() && workload.heuristic() == Heuristic::Pdb {
+    let needs_tables = args.heuristics().is_empty() && workload.heuristic() == Heuristic::Pdb;
+    if needs_tables && engines(args).contains(&Engine::Ida) {
         // Last, so that the others keep their colours from chart to chart.
-        let named = engines(args)
-            .iter()
-            .filter(|&&e| e.is_informed() && e != Engine::Auto);
-        contenders.extend(named.map(|&engine| tiles.contender(workload, engine, &Heuristic::Pdb)));
+        contenders.push(tiles.contender(workload, Engine::Ida, &Heuristic::Pdb));
     }
     contenders
 }
@@ -85,6 +83,7 @@ fn method(args: &Args, tiles: &Tiles) -> String {
     let note = |engine: &Engine| match engine {
         Engine::Dfs => " DFS visits no board twice.".into(),
         Engine::Dls => format!(" DLS stops at depth {}, set by set.", depths.join(", ")),
+        Engine::Astar => " A* evaluates each board afresh, where IDA* updates its estimate.".into(),
         Engine::Auto => " The tuned solver picks its own tables and pruning.".into(),
         _ => String::new(),
     };
@@ -109,19 +108,13 @@ fn findings(experiments: &[(Kind, Experiment)]) -> Vec<String> {
     findings
 }
 
-/// What deepening pays in time for the memory that it saves, with the last heuristic of each.
+/// What deepening pays in time for the memory that it saves, with the same heuristic.
 fn trade(experiment: &Experiment, deepening: Engine, storing: Engine) -> Option<String> {
-    let last = |engine: Engine| {
-        experiment
-            .labels()
-            .iter()
-            .rposition(|l| l.engine == engine.name())
-    };
-    experiment.versus_in(
-        last(deepening)?,
-        last(storing)?,
-        &[Quantity::Time, Quantity::Memory],
-    )
+    let (deepening, storing) = (
+        experiment.find(deepening.name())?,
+        experiment.find(storing.name())?,
+    );
+    experiment.versus_in(deepening, storing, &[Quantity::Time, Quantity::Memory])
 }
 
 /// What it costs to give up optimality.

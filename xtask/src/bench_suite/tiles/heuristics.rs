@@ -145,7 +145,7 @@ impl Accuracy {
         let diagonal = distances
             .reduce(f64::max)
             .map(|most| vec![(0.0, 0.0), (most, most)]);
-        let exact = Series::line("true distance".into(), diagonal.unwrap_or_default());
+        let exact = Series::reference("true distance", diagonal.unwrap_or_default());
         let series = self
             .values
             .into_iter()

@@ -18,8 +18,8 @@ const COLUMNS: [Column; 5] = [
 ];
 
 pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
-    let method = "Both run IDA* with the same heuristic. The kernel expands blocks of nodes at \
-        once, and prunes with a move automaton, so it gains in nodes as well as in nodes a second.";
+    let method = "Both run IDA* with the same heuristic, but their node counts differ: the kernel prunes \
+        with a move automaton, and expands blocks of nodes at once, which overshoots in the last pass.";
     let mut section = Section::new(
         "Generic engine and vector kernel",
         format!("{method} {}", tiles.method()),
@@ -32,10 +32,10 @@ pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
     };
     let mut solvers: Vec<_> = Simd::available().map(|simd| (simd, solver(simd))).collect();
     solvers.reverse();
-    let workloads: Vec<_> = tiles.workloads(&[Kind::Main, Kind::Deep]).collect();
+    let mut workloads: Vec<_> = tiles.workloads(&[Kind::Main, Kind::Deep]).collect();
+    workloads.sort_by_key(|workload| workload.is_small());
     for workload in workloads
         .into_iter()
-        .rev()
         .filter(|workload| workload.has_tables())
     {
         let heuristic = workload.heuristic();

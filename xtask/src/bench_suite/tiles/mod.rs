@@ -114,7 +114,7 @@ impl Tiles {
         let timeout = self.limits.timeout.unwrap_or_default().as_secs_f64();
         format!(
             "Each run has one thread, and stops at {}, after {} or{scope} at {} nodes; runs share \
-             the cores. Every solution is replayed, and checked against the other contenders' proofs.",
+             the cores, and contenders take turns to go first. Every solution is replayed, and checked against the other contenders' proofs.",
             Unit::Bytes.round(memory),
             Unit::Seconds.round(timeout),
             Unit::Count.round(self.max_nodes as f64),

@@ -53,7 +53,11 @@ pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
             .table(experiment.table(&COLUMNS));
     }
     let experiment = time(bench, tiles, &easy, &[&[Way::Loop], ways].concat())?;
+    let shared = (threads > 1)
+        .then(|| speed_up(&experiment, &easy))
+        .flatten();
     Ok(section
+        .finding(shared)
         .finding(overhead(&experiment, &easy))
         .table(experiment.table(&COLUMNS)))
 }
@@ -78,7 +82,7 @@ fn chores(args: &Args, tiles: &Tiles) -> Result<[Chore; 3]> {
     let hard = chore("threads-one-board", 5, 1, Heuristic::Manhattan)?;
     Ok([
         chore("threads-batch", 4, args.scale(300, 50), Heuristic::Pdb)?,
-        first_passes(tiles, hard, args.scale(600_000_000, 100_000_000))?,
+        first_passes(tiles, hard, args.scale(600_000_000, 200_000_000))?,
         chore(
             "threads-runner",
             3,
@@ -183,11 +187,11 @@ impl Way {
     }
 }
 
+/// The last way, all threads, against the one before it.
 fn speed_up(experiment: &Experiment, chore: &Chore) -> Option<String> {
-    let (threads, gain) = (
-        &experiment.labels()[1].engine,
-        experiment.predicate(1, 0, Quantity::Time)?,
-    );
+    let all = experiment.labels().len() - 1;
+    let gain = experiment.predicate(all, all - 1, Quantity::Time)?;
+    let threads = &experiment.labels()[all].engine;
     Some(format!(
         "On {}, a run on {threads} {gain} a run on one.",
         chore.title

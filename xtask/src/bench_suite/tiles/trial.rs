@@ -44,13 +44,14 @@ fn row(trial: &Experiment, variant: usize) -> Vec<Cell> {
     ]
 }
 
-/// "−35%" or "+20%", from the baseline's effort over the variant's.
+/// "−35%", "+20%" or "41.0×", from the baseline's effort over the variant's.
 fn change(ratio: &Ratio) -> Option<String> {
     let share = 1.0 / ratio.of_totals().filter(|&ratio| ratio > 0.0)?;
     Some(match share {
         ..1.0 => format!("−{}", Unit::Percent.show(1.0 - share)),
         1.0 => "0%".into(),
-        _ => format!("+{}", Unit::Percent.show(share - 1.0)),
+        ..10.0 => format!("+{}", Unit::Percent.show(share - 1.0)),
+        _ => Unit::Times.show(share),
     })
 }
 
@@ -102,11 +103,15 @@ pub(super) fn finding(subject: &str, trial: &Experiment) -> Option<String> {
         0 => String::new(),
         lost => format!(" It hits a limit on {lost} that the baseline solves."),
     };
-    Some(format!(
-        "With {} on {}, {subject} {} and {}.{lost}",
-        trial.title(0),
-        trial.among(0, variant)?,
+    let (nodes, time) = (
         saving(&both.generated, "nodes")?,
         saving(&both.time, "time")?,
+    );
+    let time = time
+        .strip_prefix(nodes.split_inclusive(' ').next()?)
+        .unwrap_or(&time);
+    let (baseline, among) = (trial.title(0), trial.among(0, variant)?);
+    Some(format!(
+        "With {baseline} on {among}, {subject} {nodes} and {time}, in total.{lost}"
     ))
 }
