@@ -176,6 +176,27 @@ fn every_engine_solves() {
 }
 
 #[test]
+fn one_thread_generates_the_nodes_that_korf_published() {
+    let twelfth = [
+        "14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15",
+        "--goal",
+        "blank-first",
+    ];
+    let flags = [
+        "--engine",
+        "ida",
+        "--heuristic",
+        "manhattan",
+        "--threads",
+        "1",
+    ];
+    assert_eq!(
+        solve_json(&[&twelfth[..], &flags].concat()).line(0)["generated"],
+        546_344
+    );
+}
+
+#[test]
 fn all_lists_and_count_counts() {
     assert_eq!(solve_json(&[HARDEST, "--count"]).line(0)["solutions"], 40);
     let line = solve_json(&[HARDEST, "--all"]).line(0);

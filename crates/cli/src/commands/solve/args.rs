@@ -1,6 +1,7 @@
 //! The flags of `deepen solve`.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -126,6 +127,9 @@ impl Args {
             max_depth: self.max_depth,
             engine: self.engine,
             heuristic: self.heuristic.clone(),
+            // A pass that is split, even for one thread, is not the textbook's node for node.
+            parallel: self.engine == Engine::Auto
+                || self.resources.threads != Some(NonZeroUsize::MIN),
             trace: self.trace_form(),
             ..Options::default()
         };
