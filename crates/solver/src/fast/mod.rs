@@ -37,6 +37,8 @@ impl Effort {
 
 /// A beam narrower than this does no better than construction.
 const NARROWEST: usize = 4;
+/// About the memory for each state of a beam's width: two windows, and its share of the paths.
+const BYTES_PER_STATE: usize = 4 << 10;
 /// Up to this distance, the disorder is more likely one trail to follow than an area to sweep.
 const TRAIL: usize = 400;
 /// How often the window may follow the blank between two lines that are peeled.
@@ -57,9 +59,10 @@ pub(crate) fn solve(
     budget: &Budget,
 ) -> (Moves, u64) {
     let tray = Tray::new(board, goal);
+    // The largest boards need more for any beam at all, but their coarse states are cheap.
     let work = effort
         .0
-        .saturating_mul(1 + tray.size.cells().isqrt() as u64 / 40);
+        .saturating_mul(1 + tray.size.cells().isqrt() as u64 / 25);
     let mut planner = Planner {
         peeler: Peeler::new(&tray),
         tray,
@@ -101,8 +104,11 @@ impl Planner<'_> {
             }
         };
         let affordable = self.work.saturating_sub(self.meter.nodes()) as usize / children;
+        // Beyond this, a wider beam no longer shortens the solutions of small boards.
         let useful = 2 << (cells * 3 / 4).min(15);
-        let width = affordable.min(useful).min(self.budget.max_memory() >> 11);
+        let width = affordable
+            .min(useful)
+            .min(self.budget.max_memory() / BYTES_PER_STATE);
         let beam = Beam {
             metric: self.metric,
             terms,
