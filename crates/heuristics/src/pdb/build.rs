@@ -72,7 +72,10 @@ impl Builder {
         }
         let [even, odd] = &self.graph.sides;
         let manhattan = ManhattanBits::new(&self.index.grid, shape.homes);
-let mut frontiers = [self.frontier(even, &manhattan)?, self.frontier(odd, &manhattan)?];
+        let mut frontiers = [
+            self.frontier(even, &manhattan)?,
+            self.frontier(odd, &manhattan)?,
+        ];
         let goal = self.graph.vertices[self.index.cohort(shape.homes, shape.blank)];
         words_mut(&mut frontiers[goal.side].reached)[goal.place * self.words()] = 1;
         frontiers[goal.side].states[goal.place].grew = true;
@@ -91,9 +94,12 @@ let mut frontiers = [self.frontier(even, &manhattan)?, self.frontier(odd, &manha
         let odd: [&[u32]; 2] = odd.each_ref().map(|odd| bytemuck::cast_slice(odd));
         let (vertices, words) = (&self.graph.vertices, self.words());
         let mut bytes = zeroed(self.index.table_bytes())?;
-        transpose(&mut bytes, self.index.line_bytes(), vertices.len(), |cohort| {
-            &odd[vertices[cohort].side][vertices[cohort].place * words..][..words]
-        });
+        transpose(
+            &mut bytes,
+            self.index.line_bytes(),
+            vertices.len(),
+            |cohort| &odd[vertices[cohort].side][vertices[cohort].place * words..][..words],
+        );
         Table::from_bytes(shape, self.index.clone(), bytes.make_read_only()?)
     }
 
@@ -104,9 +110,17 @@ let mut frontiers = [self.frontier(even, &manhattan)?, self.frontier(odd, &manha
     fn frontier(&self, side: &Side, manhattan: &ManhattanBits) -> Result<Frontier, Error> {
         let bytes = (side.cohorts.len() * self.words()).saturating_mul(size_of::<u32>());
         let mut odd = zeroed(bytes)?;
-        let rows = words_mut(&mut odd).par_chunks_mut(self.words()).zip(&side.cohorts);
-        rows.for_each_init(Vec::new, |scratch, (row, cohort)| manhattan.second_bits(cohort.occupied, row, scratch));
-        Ok(Frontier { reached: zeroed(bytes)?, odd, states: vec![State::default(); side.cohorts.len()] })
+        let rows = words_mut(&mut odd)
+            .par_chunks_mut(self.words())
+            .zip(&side.cohorts);
+        rows.for_each_init(Vec::new, |scratch, (row, cohort)| {
+            manhattan.second_bits(cohort.occupied, row, scratch)
+        });
+        Ok(Frontier {
+            reached: zeroed(bytes)?,
+            odd,
+            states: vec![State::default(); side.cohorts.len()],
+        })
     }
 
     /// Finds the entries at `distance`, and says whether there are any.

@@ -87,13 +87,12 @@ impl Graph {
         let vertices: Vec<_> = index.cohorts().into_iter().map(enrol).collect();
         let chunk = (1_usize << 13).div_ceil(order::words(index.tiles()).max(8));
         let sides = members.map(|members| Side {
-            
             chunks: members
                 .par_chunks(chunk)
                 .map(|targets| edges_into(targets, &vertices, index, shuffles))
                 .collect(),
-cohorts: members,
-});
+            cohorts: members,
+        });
         Self {
             vertices,
             sides,

@@ -36,8 +36,6 @@ pub const BINOMIAL: [[u32; MAX_TILES + 1]; 32] = {
 pub struct Cohorts(u64);
 
 impl Cohorts {
-    /// Cohort 0, wherever the blank is.
-    pub const FIRST: Self = Self(0);
     const FIRST_BITS: u8 = 25;
     /// Regions beyond this many share the last cohort, which can only lower a distance.
     const MAX_REGIONS: usize = 8;

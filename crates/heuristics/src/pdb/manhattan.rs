@@ -8,7 +8,7 @@ pub(super) struct ManhattanBits {
     words: usize,
     cells: usize,
     /// A row of words for its lowest bit, then a row for its second.
-terms: Vec<u32>,
+    terms: Vec<u32>,
 }
 
 impl ManhattanBits {
@@ -30,8 +30,14 @@ impl ManhattanBits {
                 .zip(homes.iter())
             {
                 let distance = grid.distance(cell, home);
-                for (_, row) in term.chunks_mut(words).enumerate().filter(|(bit, _)| distance >> bit & 1 == 1) {
-                    row.iter_mut().zip(orders).for_each(|(word, orders)| *word |= orders);
+                for (_, row) in term
+                    .chunks_mut(words)
+                    .enumerate()
+                    .filter(|(bit, _)| distance >> bit & 1 == 1)
+                {
+                    row.iter_mut()
+                        .zip(orders)
+                        .for_each(|(word, orders)| *word |= orders);
                 }
             }
         }
@@ -48,8 +54,13 @@ impl ManhattanBits {
         lowest.clear();
         lowest.resize(self.words, 0);
         for (place, cell) in occupied.iter().enumerate() {
-            let (low, high) = self.terms[(place * self.cells + cell) * 2 * self.words..].split_at(self.words);
-            for ((lowest, second), (low, high)) in lowest.iter_mut().zip(&mut *second).zip(low.iter().zip(high)) {
+            let (low, high) =
+                self.terms[(place * self.cells + cell) * 2 * self.words..].split_at(self.words);
+            for ((lowest, second), (low, high)) in lowest
+                .iter_mut()
+                .zip(&mut *second)
+                .zip(low.iter().zip(high))
+            {
                 *second ^= high ^ (*lowest & low);
                 *lowest ^= low;
             }

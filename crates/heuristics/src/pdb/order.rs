@@ -36,16 +36,31 @@ pub(super) fn words(tiles: usize) -> usize {
     count(tiles).div_ceil(WORD)
 }
 
-#[inline]
-pub(super) fn rank(order: impl IntoIterator<Item = u8>) -> usize {
-    let mut to_come = usize::MAX;
-    let mut rank = 0;
-    for tile in order {
-        to_come ^= 1 << tile;
-        let later = ONES[to_come & ((1 << tile) - 1) & (ONES.len() - 1)];
-        rank += u32::from(later) * FACTORIAL[usize::from(tile)];
+/// Ranks an order that is given one tile at a time.
+#[derive(Default)]
+pub(super) struct Ranker {
+    seen: usize,
+    rank: u32,
+}
+
+impl Ranker {
+    #[inline]
+    pub(super) fn push(&mut self, tile: u8) {
+        let earlier_to_come = !self.seen & ((1 << tile) - 1);
+        self.rank += u32::from(ONES[earlier_to_come % ONES.len()]) * FACTORIAL[usize::from(tile)];
+        self.seen |= 1 << tile;
     }
-    rank as usize
+
+    #[inline]
+    pub(super) fn rank(self) -> usize {
+        self.rank as usize
+    }
+}
+
+fn rank(order: impl IntoIterator<Item = u8>) -> usize {
+    let mut ranker = Ranker::default();
+    order.into_iter().for_each(|tile| ranker.push(tile));
+    ranker.rank()
 }
 
 /// The order of `tiles` tiles with this rank, at the start of the array.

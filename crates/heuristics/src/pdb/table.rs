@@ -5,7 +5,7 @@ use std::sync::Arc;
 use memmap2::Mmap;
 
 use super::cells::Cells;
-use super::index::Index;
+use super::index::{BINOMIAL, Index};
 use super::shape::Shape;
 use super::{Error, MAX_TILES, order};
 
@@ -106,8 +106,17 @@ impl Table {
     /// Whether the number of detours is odd.
     #[inline]
     pub(super) fn is_odd(&self, placing: &Placing) -> bool {
-        let cohort = self.index.cohort(placing.occupied, placing.blank);
-        let order = order::rank(placing.occupied.iter().map(|cell| placing.tiles[cell]));
+        let (mut rank, mut order) = (0, order::Ranker::default());
+        for (cell, nth) in placing
+            .occupied
+            .iter()
+            .zip(1..=self.index.tiles().min(MAX_TILES))
+        {
+            rank += BINOMIAL[cell][nth];
+            order.push(placing.tiles[cell]);
+        }
+        let cohort = self.index.by_rank()[rank as usize].cohort(self.index.field(placing.blank));
+        let order = order.rank();
         self.bytes[order * self.index.line_bytes() + cohort / 8] >> (cohort % 8) & 1 == 1
     }
 

@@ -8,7 +8,12 @@ use super::order::WORD;
 const WORDS: usize = 8;
 
 /// Fills `table`, which has `line_bytes` for each order, from the `words` of each of `cohorts`.
-pub(super) fn transpose<'a>(table: &mut [u8], line_bytes: usize, cohorts: usize, words: impl Fn(usize) -> &'a [u32] + Sync) {
+pub(super) fn transpose<'a>(
+    table: &mut [u8],
+    line_bytes: usize,
+    cohorts: usize,
+    words: impl Fn(usize) -> &'a [u32] + Sync,
+) {
     let tasks = table.par_chunks_mut(WORDS * WORD * line_bytes).enumerate();
     tasks.with_max_len(1).for_each(|(task, lines)| {
         for first in (0..cohorts).step_by(64) {
@@ -33,7 +38,11 @@ fn flip(square: &mut [[u64; WORDS]; 32]) {
         let mask = u64::MAX / ((1 << side) + 1);
         for block in square.chunks_exact_mut(2 * side) {
             let (upper, lower) = block.split_at_mut(side);
-            for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut()) {
+            for (upper, lower) in upper
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(lower.as_flattened_mut())
+            {
                 let exchanged = (*upper >> side ^ *lower) & mask;
                 *upper ^= exchanged << side;
                 *lower ^= exchanged;

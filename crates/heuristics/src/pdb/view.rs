@@ -97,16 +97,18 @@ impl Part {
         self.table.detours(self.placing(positions))
     }
 
-    /// The [`detours`](Self::detours) just after one of its tiles has moved, from those before.
-    /// This takes one look at the table.
+    /// Whether its [`detours`](Self::detours) are odd. This takes one look at the table.
     #[inline]
-    pub fn detours_after(&self, before: u32, positions: &Positions, towards_home: bool) -> u32 {
-        let flipped = u32::from(self.table.is_odd(&self.placing(positions))) ^ (before & 1);
-        if towards_home {
-            before + flipped
-        } else {
-            before.saturating_sub(flipped)
-        }
+    pub fn is_odd(&self, positions: &Positions) -> bool {
+        self.table.is_odd(&self.placing(positions))
+    }
+
+    /// The detours just after one of a part's tiles has moved, from those `before` and whether
+    /// they are now odd.
+    #[inline]
+    pub fn detours_after(before: u8, is_odd: bool, towards_home: bool) -> u8 {
+        let flipped = u8::from(is_odd) ^ (before & 1);
+        before.wrapping_add(flipped.wrapping_mul(if towards_home { 1 } else { u8::MAX }))
     }
 
     #[inline]
@@ -183,8 +185,8 @@ impl View {
         towards_home: bool,
     ) {
         if let Some(part) = self.part_of(home) {
-            let before = detours.0[part].into();
-            detours.0[part] = self.parts[part].detours_after(before, positions, towards_home) as u8;
+            let is_odd = self.parts[part].is_odd(positions);
+            detours.0[part] = Part::detours_after(detours.0[part], is_odd, towards_home);
         }
     }
 }

@@ -6,7 +6,7 @@ use deepen_board::Move;
 use fearless_simd::prelude::*;
 
 use super::guide::{Guide, Lens, NOWHERE};
-use super::lanes::{Aligned, BLOCK, Lanes, Lut, NUMBERS, Plane, WIDEST, vectors};
+use super::lanes::{Aligned, BLOCK, Lanes, Lut, NUMBERS, Plane, WIDEST, prefetch, vectors};
 
 use super::stack::{Layout, Stack};
 use crate::automaton::{Exit, Row};
@@ -64,24 +64,6 @@ static TRAIL_BITS: Lut = {
     Aligned(bits)
 };
 
-static BIT: Lut = {
-    let mut bit = [0; 64];
-    let mut n = 0;
-    while n < 8 {
-        bit[n] = 1 << n;
-        n += 1;
-    }
-    Aligned(bit)
-};
-
-/// What the nodes of a block have read in the tables of one view.
-#[derive(Default)]
-pub(super) struct Readings {
-    pub(super) bytes: Plane,
-    /// The low bits of each cohort, which say which bit of its byte is the entry.
-    pub(super) cohorts: Plane,
-}
-
 /// Which nodes are cut off.
 #[derive(Clone, Copy)]
 pub(super) struct Cutoff<'a> {
@@ -96,26 +78,21 @@ pub(super) struct Cutoff<'a> {
 pub(super) struct Block {
     pub(super) len: usize,
     pub(super) planes: Planes,
-    pub(super) states: Aligned<u32, BLOCK>,
+    states: Aligned<u32, BLOCK>,
     /// The home of the tile that has just moved.
     pub(super) moved: Plane,
     /// What that move added to the Manhattan distance: 1, or 255 for -1.
     rise: Plane,
     /// A node lives while its estimates are below this, and it is 0 for the dead.
-    caps: Plane,
+    pub(super) caps: Plane,
     /// The numbers of the living.
     living: Aligned<u8, { BLOCK + WIDEST }>,
     alive: usize,
     /// For each child, the number of its parent.
-    parents: Aligned<u8, { 4 * BLOCK }>,
+    parents: Aligned<u8, { 4 * BLOCK + WIDEST }>,
 }
 
 impl Block {
-    #[inline(always)]
-    pub(super) fn living(&self) -> &[u8] {
-        &self.living[..self.alive]
-    }
-
     /// Takes up to `most` moves off the stack, and makes them.
     #[inline(always)]
     pub(super) fn pop<S: Simd, V: Lanes<S>>(
@@ -167,8 +144,6 @@ impl Block {
                 .select(cap, V::simd_from(simd, 0))
                 .store(&mut self.caps, at);
         }
-        self.living[..BLOCK].copy_from_slice(&NUMBERS);
-        self.alive = self.len;
     }
 
     /// Adds `step` to the trails and depths of one vector, and returns the depths before it.
@@ -196,17 +171,15 @@ impl Block {
         simd: S,
         layout: Layout,
         view: usize,
-        read: Option<(&Lens, &Plane, &Readings)>,
+        read: Option<(&Lens, &Plane, &Plane)>,
         goals: &mut Vec<Trail>,
     ) {
         let zero = V::simd_from(simd, 0);
-        self.alive = 0;
         for at in vectors::<S, V>(self.len) {
             let mut rise = V::load(simd, &self.rise, at);
-            if let Some((lens, parts, readings)) = read {
+            if let Some((lens, parts, entries)) = read {
                 let bit = V::load(simd, parts, at).look_up(&lens.bit_of);
-                let wanted = (V::load(simd, &readings.cohorts, at) & 7).look_up(&BIT);
-                let is_even = (V::load(simd, &readings.bytes, at) & wanted).simd_eq(zero);
+                let is_even = (V::load(simd, entries, at) & 1).simd_eq(zero);
                 let parities = &mut self.planes[layout.parities(view)];
                 let before = V::load(simd, parities, at);
                 let flip = (before ^ is_even.select(zero, bit)) & bit;
@@ -223,10 +196,32 @@ impl Block {
                 lives ^= is_goal;
             }
             lives.select(cap, zero).store(&mut self.caps, at);
+        }
+    }
+
+    /// Lists the living.
+    #[inline(always)]
+    pub(super) fn muster<S: Simd, V: Lanes<S>>(&mut self, simd: S) -> usize {
+        let mut alive = 0;
+        for at in vectors::<S, V>(self.len) {
+            let lives = V::load(simd, &self.caps, at).simd_ne(0);
             V::load(simd, &NUMBERS, at)
                 .compress(lives)
-                .store(&mut self.living, self.alive);
-            self.alive += lives.to_bitmask().count_ones() as usize;
+                .store(&mut self.living, alive);
+            alive += lives.to_bitmask().count_ones() as usize;
+        }
+        self.alive = alive;
+        alive
+    }
+
+    /// Asks for the rows that [`push`](Self::push) will need, unless they are surely in the cache.
+    #[inline(always)]
+    pub(super) fn request_rows<S: Simd, V: Lanes<S>>(&mut self, simd: S, automaton: &[Row]) {
+        if size_of_val(automaton) > 1 << 17 {
+            let alive = self.muster::<S, V>(simd);
+            for &node in &self.living[..alive] {
+                prefetch(automaton, self.states[usize::from(node)] as usize);
+            }
         }
     }
 
@@ -245,7 +240,7 @@ impl Block {
         }
     }
 
-    /// Puts on the stack the moves that the automaton allows each living node.
+    /// Puts on the stack the moves that the automaton allows each node that was [`muster`](Self::muster)ed.
     #[inline(always)]
     pub(super) fn push<S: Simd, V: Lanes<S>>(
         &mut self,
@@ -255,33 +250,36 @@ impl Block {
         stack: &mut Stack,
     ) {
         stack.reserve(layout);
-        let states = &mut stack.states[stack.len..][..3 * BLOCK + 4];
-        let exits = &mut stack.exits[stack.len..][..3 * BLOCK + 4];
-        let (mut children, mut ends) = (0, [0; BLOCK / 32]);
+        const ROOM: usize = 4 * BLOCK;
+        let states = &mut stack.states[stack.len..][..ROOM + 4];
+        let exits = &mut stack.exits[stack.len..][..ROOM + 4];
+        let mut children = 0;
         for &node in &self.living[..self.alive] {
             // Whole rows are stored, and the next overwrites what was not a move.
-            let row = automaton[self.states[usize::from(node)] as usize];
-            states[children..children + 4].copy_from_slice(&row);
-            exits[children..children + 4].copy_from_slice(&row[3].to_le_bytes());
-            self.parents[children..children + 4].fill(node);
+            let (row, at) = (
+                &automaton[self.states[usize::from(node)] as usize],
+                children % ROOM,
+            );
+            states[at..at + 4].copy_from_slice(row);
+            exits[at..at + 4].copy_from_slice(&row[3].to_le_bytes());
+            self.parents[at..at + 4].fill(node);
             children += (row[3] >> 24) as usize;
-            ends[usize::from(node) / V::LEN] = children;
         }
         let mut start = 0;
-        for (at, end) in vectors::<S, V>(self.len).zip(ends) {
-            while start < end {
-                let parents = V::load(simd, &self.parents, start) & (V::LEN - 1) as u8;
-                for (new, old) in stack
-                    .planes
-                    .chunks_exact_mut(stack.stride)
-                    .zip(&self.planes.0[..layout.planes])
-                {
-                    V::load(simd, old, at)
-                        .swizzle_dyn(parents)
-                        .store(new, stack.len + start);
-                }
-                start = end.min(start + V::LEN);
+        while start < children {
+            // The children whose parents are in one vector are a shuffle of it.
+            let at = usize::from(self.parents[start]) / V::LEN * V::LEN;
+            let parents = V::load(simd, &self.parents, start) - at as u8;
+            for (new, old) in stack
+                .planes
+                .chunks_exact_mut(stack.stride)
+                .zip(&self.planes.0[..layout.planes])
+            {
+                V::load(simd, old, at)
+                    .swizzle_dyn(parents)
+                    .store(new, stack.len + start);
             }
+            start += parents.simd_lt(V::LEN as u8).to_bitmask().trailing_ones() as usize;
         }
         stack.len += children;
     }

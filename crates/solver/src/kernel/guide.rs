@@ -82,9 +82,13 @@ impl Guide {
         }
     }
 
+    pub(crate) fn has_tables(&self) -> bool {
+        !self.views.is_empty()
+    }
+
     /// Roughly the seconds that one thread takes for a node, on the fastest instruction set.
     pub(crate) fn node_seconds(&self) -> f64 {
-        (2.0 + 1.8 * self.views.len() as f64) * 1e-9
+        (1.8 + 2.8 * self.views.len() as f64) * 1e-9
     }
 
     #[inline]

@@ -93,19 +93,19 @@ pub(super) fn vectors<S: Simd, V: Lanes<S>>(nodes: usize) -> impl Iterator<Item 
     (0..nodes.div_ceil(V::LEN)).map(|n| n * V::LEN % BLOCK)
 }
 
-/// Starts fetching `value` into the cache, without waiting for it.
+/// Starts fetching `values[at]` into the cache, without waiting for it.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-pub(super) fn prefetch<T>(value: &T) {
-    let address = std::ptr::from_ref(value);
+pub(super) fn prefetch<T>(values: &[T], at: usize) {
+    let address = values.as_ptr().wrapping_add(at);
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has this instruction, and it has no effect but on timing.
+    // SAFETY: every x86-64 processor has this hint, which cannot fault at any address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
     #[cfg(target_arch = "aarch64")]
-    // SAFETY: every 64-bit ARM processor has this instruction, and it has no effect but on timing.
+    // SAFETY: every 64-bit ARM processor has this hint, which cannot fault at any address.
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }

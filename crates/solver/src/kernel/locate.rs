@@ -52,15 +52,26 @@ const WEIGHTS: [(usize, u8); Guide::MAX_TILES] = [
 #[derive(Default)]
 pub(super) struct Addresses {
     pub(super) parts: Plane,
-    /// The rank of the occupied cells, and the blank's field: together, the cohort.
-    pub(super) ranks: Aligned<u32, BLOCK>,
-    pub(super) fields: Plane,
-    pub(super) lines: Aligned<u16, BLOCK>,
+    /// The rank of the occupied cells, and in the highest byte the blank's field.
+    cohorts: Aligned<u32, BLOCK>,
+    lines: Aligned<u16, BLOCK>,
+    fields: Plane,
     digits: [Plane; DIGITS],
     order: [Plane; 3],
 }
 
 impl Addresses {
+    /// The rank, field and line of a node.
+    #[inline(always)]
+    pub(super) fn of(&self, node: u8) -> (usize, u8, u64) {
+        let cohort = self.cohorts[usize::from(node)];
+        (
+            cohort as usize % (1 << 24),
+            (cohort >> 24) as u8,
+            self.lines[usize::from(node)].into(),
+        )
+    }
+
     /// Finds them for `nodes` nodes, in which the tiles of `moved` have moved to `blanks`' cells.
     #[inline(always)]
     pub(super) fn locate<S: Simd, V: Lanes<S>>(
@@ -142,7 +153,8 @@ impl Addresses {
     fn widen(&mut self, at: usize, lanes: usize) {
         for node in at..at + lanes {
             let digit = |n: usize| u32::from(self.digits[n][node]) << (DIGIT_BITS * n);
-            self.ranks[node] = digit(0) + digit(1) + digit(2) + digit(3);
+            self.cohorts[node] =
+                digit(0) + digit(1) + digit(2) + digit(3) + (u32::from(self.fields[node]) << 24);
         }
         for node in at..at + lanes {
             let order = |n: usize| u16::from(self.order[n][node]);

@@ -9,7 +9,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `walk` | the loop over blocks |
-//! | `block`, `locate` | its stages |
+//! | `block`, `locate`, `read` | its stages |
 //! | `stack`, `node` | open nodes, in planes and singly |
 //! | `guide` | the goal and its tables, as lookups |
 //! | `lanes`, `simd` | vectors, and the choice of instruction set |
@@ -19,6 +19,7 @@ mod guide;
 mod lanes;
 mod locate;
 mod node;
+mod read;
 mod simd;
 mod stack;
 #[cfg(test)]
@@ -93,6 +94,17 @@ impl Kernel {
 
     pub(crate) fn guide(&self) -> &Arc<Guide> {
         &self.guide
+    }
+
+    /// A number that is roughly in proportion to the size of a pass, judged by the start alone.
+    pub(crate) fn rough_size(&self) -> f64 {
+        let views = &self.root.detours[..self.guide.views.len()];
+        let mean = views
+            .iter()
+            .map(|detours| f64::from(detours.moves()))
+            .sum::<f64>()
+            / views.len().max(1) as f64;
+        1.5_f64.powf(-mean) * f64::from(self.root.exits(self.automaton()).count() as u32).sqrt()
     }
 
     pub(crate) fn root(&self) -> &Node {

@@ -108,6 +108,8 @@ impl Simd {
         try_path!(Avx2, as_avx2, u8x32);
         #[cfg(target_arch = "aarch64")]
         try_path!(Neon, as_neon, u8x32);
+        #[cfg(target_arch = "x86_64")]
+        try_path!(Scalar, as_sse2, u8x32);
         work.run::<_, u8x32<_>>(fearless_simd::Fallback::new())
     }
 }

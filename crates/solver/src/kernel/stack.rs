@@ -66,7 +66,7 @@ pub(super) struct Stack {
 
 impl Stack {
     /// Room for the children of a block, and for whole vectors to be stored past the last.
-    const HEADROOM: usize = 3 * BLOCK + WIDEST;
+    const HEADROOM: usize = 4 * BLOCK + WIDEST;
 
     /// Starts again with the moves from `root`.
     pub(super) fn reset(&mut self, guide: &Guide, automaton: &Automaton, root: &Node) {

@@ -5,10 +5,6 @@ use deepen_heuristics::pdb::Positions;
 use super::catalogue::Catalogue;
 use super::sample::Sample;
 
-pub(super) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 /// One more detour at a node leaves about one in this many of the nodes around it.
 const DETOUR_WORTH: f32 = 7.0;
 /// A node that loses more detours than this counts as if it had lost this many, so that one odd
@@ -29,11 +25,7 @@ pub(super) fn best_at(start: &Positions, catalogue: &Catalogue) -> Vec<usize> {
 /// The `count` covers that together leave the fewest of the sample's nodes.
 pub(super) fn choose(sample: &Sample, catalogue: &Catalogue, count: usize) -> Vec<usize> {
     let (weights, known): (Vec<_>, Vec<_>) = sample.points().unzip();
-    let detours: Vec<_> = catalogue
-        .parts
-        .iter()
-        .map(|part| sample.detours(part))
-        .collect();
+    let detours = sample.detours(&catalogue.parts);
     let weighed = |detours: &Vec<u8>| {
         detours
             .iter()

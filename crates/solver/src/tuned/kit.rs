@@ -19,6 +19,8 @@ pub(super) struct Kit {
     automaton: Option<Arc<Automaton>>,
     /// For each cell that the blank may have in a goal, if the rung has a pool.
     catalogues: [OnceLock<Option<Catalogue>>; MAX_CELLS],
+    /// Likewise, if it can search from the goal without one.
+    reversals: [OnceLock<Option<Arc<Guide>>>; MAX_CELLS],
 }
 
 impl Kit {
@@ -58,11 +60,37 @@ impl Kit {
             guide: Guide::new(goal.size(), goal.blank(), views).into(),
             automaton: automaton.transpose()?,
             catalogues: Default::default(),
+            reversals: Default::default(),
         })
     }
 
     pub(super) fn kernel(&self, guide: Arc<Guide>, start: Positions) -> Kernel {
         Kernel::new(self.simd, guide, self.automaton.clone(), start)
+    }
+
+    /// The rung's guide for a search from the goal to `board`, if it has the tables for one.
+    pub(super) fn reversal(
+        &self,
+        rung: &Rung,
+        stock: &Stock,
+        board: &Board,
+    ) -> Option<&Arc<Guide>> {
+        let part =
+            |pattern: &Pattern| Part::new(*pattern, stock.table_in_hand(pattern.shape())?).ok();
+        let view =
+            |patterns: &Vec<_>| View::new(patterns.iter().map(part).collect::<Option<_>>()?).ok();
+        let make = || {
+            let views = rung
+                .reversed(board.size(), board.blank())?
+                .iter()
+                .map(view)
+                .collect::<Option<Vec<_>>>()?;
+            Some(Guide::new(board.size(), board.blank(), views).into())
+        };
+        self.reversals
+            .get(board.blank())?
+            .get_or_init(make)
+            .as_ref()
     }
 
     /// The partitions that the rung's pool has for a goal whose blank is on `blank`.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use deepen_board::Board;
-use deepen_heuristics::pdb::{Partition, Pattern, Shape};
+use deepen_board::{Board, Size};
+use deepen_heuristics::pdb::{Cells, Partition, Pattern, Shape};
 
 use super::catalogue::Pool;
 use super::kit::Kit;
@@ -25,6 +25,8 @@ pub(super) struct Rung {
     /// The depth of the automaton, if there is one.
     pub(super) depth: Option<u32>,
     pub(super) pool: Option<Pool>,
+    /// Its patterns are the halves of a 15-puzzle, and one more small table serves any goal.
+    is_halved: bool,
     /// Roughly how many times faster than the lowest rung it solves a board that needs it.
     pub(super) speed: f64,
     pub(super) kit: OnceLock<Arc<Kit>>,
@@ -63,6 +65,7 @@ impl Rung {
             views,
             depth,
             pool: None,
+            is_halved: false,
             speed,
             kit: OnceLock::new(),
             price: OnceLock::new(),
@@ -80,12 +83,37 @@ impl Rung {
         self.given_up.load(Ordering::Relaxed)
     }
 
+    /// The patterns of each view for a search from the goal to a board whose blank is on `blank`,
+    /// if the rung is reversible.
+    pub(super) fn reversed(&self, size: Size, blank: usize) -> Option<Vec<Vec<Pattern>>> {
+        if self.views.iter().all(Vec::is_empty) {
+            return Some(Vec::new());
+        }
+        self.is_halved.then_some(())?;
+        let view = |line: fn(Size, usize) -> usize| {
+            let near: Cells = (0..size.cells())
+                .filter(|&cell| line(size, cell) / 2 == line(size, blank) / 2)
+                .collect();
+            let halves = [near - Cells::only(blank), Cells::all(size) - near];
+            halves
+                .into_iter()
+                .map(|homes| Pattern::new(size, homes, blank).ok())
+                .collect()
+        };
+        [view(Size::row), view(Size::column)].into_iter().collect()
+    }
+
     /// What it needs, given the `memory` that all tables may take.
     pub(super) fn items(&self, goal: &Board, memory: impl FnOnce() -> u64) -> BTreeSet<Item> {
         let pool = self.pool.as_ref().map(|pool| pool.shapes(memory));
+        let reversed: Vec<_> = (0..goal.size().cells())
+            .filter_map(|blank| self.reversed(goal.size(), blank))
+            .flatten()
+            .collect();
         let shapes = self
             .views
             .iter()
+            .chain(&reversed)
             .flatten()
             .map(Pattern::shape)
             .chain(pool.into_iter().flatten().copied());
@@ -172,11 +200,11 @@ impl Ladder {
         let largest = [8, 7].into_iter().find(|&tiles| partition(tiles).is_some());
         let rung = |tiles: usize| {
             let depth = self.depth((2 * tiles as u32).min(14));
-            Some(Rung::new(
-                partition(tiles)?,
-                Some(depth),
-                5_f64.powi(tiles as i32 - 3),
-            ))
+            let is_halved = (cells, tiles) == (16, 8) && self.goal.size().is_square();
+            Some(Rung {
+                is_halved,
+                ..Rung::new(partition(tiles)?, Some(depth), 5_f64.powi(tiles as i32 - 3))
+            })
         };
         let mut rungs: Vec<_> = [4, 5, 6]
             .into_iter()
@@ -189,8 +217,8 @@ impl Ladder {
                 ..Rung::new(top.views.clone(), Some(self.depth(depth)), top.speed * gain)
             };
             let most_tiles = largest.unwrap_or(6);
-            let narrow = with_pool(Pool::one_way(&self.goal, most_tiles), 16, 3.0);
-            let wide = with_pool(Pool::both_ways(&self.goal, most_tiles), 18, 6.0);
+            let narrow = with_pool(Pool::one_way(&self.goal, most_tiles), 14, 2.0);
+            let wide = with_pool(Pool::both_ways(&self.goal, most_tiles), 16, 4.0);
             rungs.extend([narrow, wide]);
         }
         rungs

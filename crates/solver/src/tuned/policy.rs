@@ -7,7 +7,7 @@ use super::course::Steering;
 use super::kit::Kit;
 use super::ladder::{Ladder, Rung};
 use super::stock::Price;
-use super::survey::{Direction, Route, Survey};
+use super::survey::{Direction, Look, Route, Survey};
 use crate::front::Job;
 
 /// Less work than this many seconds is not worth a look at the disk.
@@ -27,6 +27,8 @@ pub(super) struct Policy<'a, 'l> {
     kit: &'a Kit,
     /// The rung that the search has stopped for.
     pub(super) higher: Option<&'l Rung>,
+    /// How closely the two directions have been compared.
+    looked: Look,
 }
 
 impl<'a, 'l> Policy<'a, 'l> {
@@ -46,6 +48,7 @@ impl<'a, 'l> Policy<'a, 'l> {
             rung,
             kit,
             higher: None,
+            looked: Look::None,
         }
     }
 
@@ -130,30 +133,30 @@ impl Steering for Policy<'_, '_> {
     }
 
     fn reroute(&mut self, route: &Route, bound: u32, nodes: f64) -> Option<(Route, f64)> {
-        let pool = self
-            .rung
-            .pool
-            .as_ref()
-            .filter(|_| nodes >= Survey::WORTH_NODES)?;
         let Job { board, goal, .. } = *self.job;
-        let ends = [(Direction::Forward, goal), (Direction::Backward, board)];
-        let catalogues = ends
-            .into_iter()
-            .take(if pool.is_both_ways() { 2 } else { 1 })
-            .filter_map(|(direction, end)| {
-                Some((
-                    direction,
-                    self.kit
-                        .catalogue(self.rung, &self.workshop.tuned.stock, end.blank())?,
-                ))
-            });
-        Survey {
-            kit: self.kit,
+        let (kit, stock) = (self.kit, &self.workshop.tuned.stock);
+        let survey = Survey {
+            kit,
             board,
             goal,
             bound,
             nodes,
-        }
-        .best(route, catalogues)
+        };
+        let Some(pool) = &self.rung.pool else {
+            let look = Some(survey.look(route)).filter(|&look| look > self.looked)?;
+            self.looked = look;
+            return survey.turn(route, kit.reversal(self.rung, stock, board)?);
+        };
+        (nodes >= Survey::WORTH_NODES).then_some(())?;
+        let ends = [(Direction::Forward, goal), (Direction::Backward, board)];
+        let ends = ends
+            .into_iter()
+            .take(if pool.is_both_ways() { 2 } else { 1 });
+        survey.best(
+            route,
+            ends.filter_map(|(direction, end)| {
+                Some((direction, kit.catalogue(self.rung, stock, end.blank())?))
+            }),
+        )
     }
 }

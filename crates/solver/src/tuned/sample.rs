@@ -1,7 +1,8 @@
 //! A small random tree that stands for the whole of a pass (Chen 1992).
 
-use deepen_heuristics::pdb::{Part, Positions};
+use deepen_heuristics::pdb::{MAX_CELLS, Part, Positions};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
+use rayon::prelude::*;
 
 use crate::kernel::{Kernel, Node, Slid};
 
@@ -113,25 +114,41 @@ impl Sample {
             .map(|twig| ((twig.weight / self.nodes) as f32, twig.detours))
     }
 
-    /// The detours that `part` finds at each of the [`points`](Self::points).
-    pub(super) fn detours(&self, part: &Part) -> Vec<u8> {
-        let at_root = part.detours(&self.root);
-        let mut found: Vec<u32> = Vec::with_capacity(self.twigs.len());
-        for twig in &self.twigs {
-            let before = found.get(twig.parent).copied().unwrap_or(at_root);
-            let moved = part.pattern().homes().contains(twig.slid.home);
-            found.push(if moved {
-                part.detours_after(before, &twig.positions, twig.slid.towards_home)
-            } else {
-                before
-            });
+    /// The detours that each of `parts` finds at each of the [`points`](Self::points).
+    pub(super) fn detours(&self, parts: &[Part]) -> Vec<Vec<u8>> {
+        // Listed by tile, so that one table lookup need not wait for another.
+        let mut by_home = vec![Vec::new(); MAX_CELLS];
+        for (at, twig) in self.twigs.iter().enumerate() {
+            by_home[twig.slid.home].push((at, twig.positions));
         }
-        let points = self
+        let links: Vec<_> = self
             .twigs
             .iter()
-            .zip(found)
-            .filter(|(twig, _)| twig.weight > 0.0);
-        points.map(|(_, detours)| detours as u8).collect()
+            .map(|twig| (twig.parent, twig.slid.towards_home))
+            .collect();
+        let points: Vec<_> = (0..self.twigs.len())
+            .filter(|&at| self.twigs[at].weight > 0.0)
+            .collect();
+        let of_part = |part: &Part| {
+            let mut is_odd = vec![None; links.len()];
+            for home in part.pattern().homes().iter() {
+                by_home[home]
+                    .iter()
+                    .for_each(|(at, positions)| is_odd[*at] = Some(part.is_odd(positions)));
+            }
+            let at_root = part.detours(&self.root) as u8;
+            let mut found = Vec::with_capacity(links.len());
+            for (&(parent, towards_home), is_odd) in links.iter().zip(is_odd) {
+                let before = found.get(parent).copied().unwrap_or(at_root);
+                found.push(Part::detours_after(
+                    before,
+                    is_odd.unwrap_or(before % 2 == 1),
+                    towards_home,
+                ));
+            }
+            points.iter().map(|&at| found[at]).collect()
+        };
+        parts.par_iter().map(of_part).collect()
     }
 }
 

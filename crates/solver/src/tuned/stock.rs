@@ -72,12 +72,13 @@ pub(super) struct Price {
 }
 
 impl Price {
-    /// The seconds of one thread that it takes to build the automata among `items`.
+    /// The seconds that the automata among `items` are reckoned to cost whether or not they are in
+    /// hand: a part of the time to build them, as they mostly are.
     pub(super) fn of_automata(items: &BTreeSet<Item>) -> f64 {
         items
             .iter()
             .filter(|item| matches!(item, Item::Automaton(..)))
-            .map(|item| item.needs().2)
+            .map(|item| item.needs().2 / 16.0)
             .sum()
     }
 }

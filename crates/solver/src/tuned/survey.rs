@@ -4,11 +4,13 @@
 //! Partitions that keep those tiles together prune many times more than any fixed choice. Moves can
 //! be undone, so the goal may as well be solved towards the board, and one way is often much easier.
 
+use std::sync::Arc;
+
 use deepen_board::Board;
 use deepen_heuristics::pdb::Positions;
 
 use super::catalogue::Catalogue;
-use super::choose::{best_at, choose, knob};
+use super::choose::{best_at, choose};
 use super::kit::Kit;
 use super::sample::Sample;
 use crate::kernel::{Guide, Kernel};
@@ -22,6 +24,16 @@ pub(super) enum Direction {
     Forward,
     /// From the goal to the board.
     Backward,
+}
+
+/// How the sizes of two passes are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Look {
+    None,
+    /// By the estimates at their starts, in microseconds.
+    Start,
+    /// By a sample of each.
+    Sample,
 }
 
 /// A way to search one board.
@@ -63,9 +75,46 @@ impl Survey<'_> {
         })
     }
 
+    /// How closely this pass repays comparing the two directions, without a catalogue.
+    pub(super) fn look(&self, present: &Route) -> Look {
+        match self.nodes {
+            2e5.. => Look::Sample,
+            1e3.. if present.kernel.guide().has_tables() => Look::Start,
+            _ => Look::None,
+        }
+    }
+
+    /// The route in the other direction, with its nodes, if it looks easier than the `present` one.
+    pub(super) fn turn(&self, present: &Route, reversal: &Arc<Guide>) -> Option<(Route, f64)> {
+        let (direction, guide, start) = match present.direction {
+            Direction::Forward => (
+                Direction::Backward,
+                reversal,
+                Positions::new(self.goal, self.board)?,
+            ),
+            Direction::Backward => (
+                Direction::Forward,
+                &self.kit.guide,
+                Positions::new(self.board, self.goal)?,
+            ),
+        };
+        let kernel = self.kit.kernel(guide.clone(), start);
+        let size = |kernel: &Kernel| match self.look(present) {
+            Look::Sample => Sample::draw(kernel, self.bound, self.width()).nodes,
+            _ => kernel.rough_size(),
+        };
+        let share = size(&kernel) / size(&present.kernel);
+        (share < 1.0).then_some((Route { kernel, direction }, share * self.nodes))
+    }
+
+    /// Each view costs time at every node, and prunes the more the deeper the pass.
+    fn views(&self) -> usize {
+        if self.nodes < 3e8 { 4 } else { 6 }
+    }
+
     /// The larger the pass, the more a close look at it saves.
     fn width(&self) -> usize {
-        (self.nodes.sqrt() / 200.0).clamp(16.0, 2048.0) as usize
+        (self.nodes.sqrt() / 170.0).clamp(16.0, 2048.0) as usize
     }
 
     fn fit(&self, present: &Route, direction: Direction, catalogue: &Catalogue) -> Option<Route> {
@@ -81,7 +130,7 @@ impl Survey<'_> {
         };
         let fitted = |scout: &Kernel, width| {
             let sample = Sample::draw(scout, self.bound, width).thinned(16 * width);
-            kernel(choose(&sample, catalogue, knob("V", 4.0) as usize))
+            kernel(choose(&sample, catalogue, self.views()))
         };
         let scout = if direction == present.direction {
             present.kernel.clone()
