@@ -10,10 +10,10 @@ use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::Error;
-use super::graph::{Chunk, Graph, Side};
+use super::graph::{Chunk, Edge, Graph, Side};
 use super::index::Index;
 use super::manhattan::ManhattanBits;
-use super::order::{self, Shuffles};
+use super::order::{self, Shuffles, merge};
 use super::shape::Shape;
 use super::table::Table;
 use super::transpose::transpose;
@@ -146,6 +146,37 @@ impl Builder {
             .reduce(|| false, |a, b| a | b)
     }
 
+    /// Fills `new` with the orders that `edges` lead to, unless none of their sources has grown.
+    fn gather(
+        &self,
+        edges: &[Edge],
+        source: &Frontier,
+        new: &mut [u32],
+        alike: &mut [u32],
+    ) -> bool {
+        let has_grown = |edge: &&Edge| source.states[edge.source()].grew;
+        if !edges.iter().any(|edge| has_grown(&edge)) {
+            return false;
+        }
+        let (reached, words): (&[u32], _) = (bytemuck::cast_slice(&source.reached), new.len());
+        new.fill(0);
+        // Sources are streamed from memory and merged first, and shuffled once in the cache.
+        for edges in edges.chunk_by(|a, b| a.kind() == b.kind()) {
+            let mut rows = edges
+                .iter()
+                .filter(has_grown)
+                .map(|edge| &reached[edge.source() * words..][..words]);
+            if edges[0].kind() == Shuffles::KEEP {
+                rows.for_each(|row| merge(row, new));
+            } else if let Some(first) = rows.next() {
+                alike.copy_from_slice(first);
+                rows.for_each(|row| merge(row, alike));
+                self.shuffles.apply(edges[0].kind(), alike, new);
+            }
+        }
+        true
+    }
+
     fn pull(
         &self,
         chunk: &Chunk,
@@ -156,21 +187,11 @@ impl Builder {
     ) -> bool {
         let words = self.words();
         let every_order = (1 << order::count(self.index.tiles()).min(order::WORD)) - 1;
-        let sources: &[u32] = bytemuck::cast_slice(&source.reached);
-        let mut new = vec![0; words];
+        let (mut new, mut alike) = (vec![0; words], vec![0; words]);
         for (at, (edges, state)) in chunk.cohorts().zip(&mut *states).enumerate() {
             state.grew = false;
-            let mut edges = edges
-                .iter()
-                .filter(|edge| source.states[edge.source()].grew)
-                .peekable();
-            if state.full || edges.peek().is_none() {
+            if state.full || !self.gather(edges, source, &mut new, &mut alike) {
                 continue;
-            }
-            new.fill(0);
-            for edge in edges {
-                let orders = &sources[edge.source() * words..][..words];
-                self.shuffles.apply(edge.kind(), orders, &mut new);
             }
             let (mut any, mut all) = (0, every_order);
             for (new, reached) in new.iter_mut().zip(&mut reached[at * words..]) {

@@ -32,7 +32,7 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    /// The edges into each cohort in turn.
+    /// The edges into each cohort in turn, with those of a kind together.
     #[inline]
     pub(super) fn cohorts(&self) -> impl Iterator<Item = &[Edge]> {
         self.counts.iter().scan(&self.edges[..], |rest, &count| {
@@ -123,6 +123,7 @@ fn edges_into(
                 .edges
                 .push(Edge(source << Edge::KIND_BITS | u32::from(kind)));
         }
+        chunk.edges[before..].sort_unstable_by_key(|edge| edge.kind());
         chunk.counts.push((chunk.edges.len() - before) as u8);
     }
     chunk

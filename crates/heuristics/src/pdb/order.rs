@@ -82,6 +82,15 @@ fn carry(order: &mut [u8], from: usize, to: usize) {
     }
 }
 
+/// Adds the orders in `source` to `target`.
+#[inline]
+pub(super) fn merge(source: &[u32], target: &mut [u32]) {
+    target
+        .iter_mut()
+        .zip(source)
+        .for_each(|(to, from)| *to |= from);
+}
+
 /// A rearrangement of the bits of a word, as the images of its three bytes.
 type Twist = [[u32; 256]; 3];
 
@@ -173,10 +182,7 @@ impl Shuffles {
     #[inline]
     pub(super) fn apply(&self, kind: u8, source: &[u32], target: &mut [u32]) {
         if kind == Self::KEEP {
-            return target
-                .iter_mut()
-                .zip(source)
-                .for_each(|(to, from)| *to |= from);
+            return merge(source, target);
         }
         let shuffle = &self.shuffles[usize::from(kind)];
         for &(from, to) in &shuffle.straight {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use deepen_board::Size;
 use deepen_heuristics::pdb::{Builder, Index, Shape, Table};
 use deepen_search::Cancel;
+use rayon::prelude::*;
 
 use crate::automaton::Automaton;
 use crate::cache::{Note, Shelf, Store, TableError};
@@ -139,26 +140,27 @@ impl Stock {
             .iter()
             .partition(|item| self.in_hand(**item) || store.has(&item.name()));
         let is_noticeable = !missing.is_empty() && price.seconds > NOTICEABLE_SECONDS;
-        let mut builder = None;
-        for (done, &item) in missing.iter().chain(&stored).enumerate() {
-            if is_noticeable && done == 0 {
+        let get = |item, builder: &mut Option<Builder>| match item {
+            Item::Table(shape) => self.table_by(store, shape, builder, cancel).map(drop),
+            Item::Automaton(size, depth) => self.automaton(store, size, depth, cancel).map(drop),
+        };
+        let announce = |done| {
+            if is_noticeable {
                 store.note(&Note::Building {
                     done,
                     total: missing.len(),
                 });
             }
-            match item {
-                Item::Table(shape) => drop(self.table_by(store, shape, &mut builder, cancel)?),
-                Item::Automaton(size, depth) => drop(self.automaton(store, size, depth, cancel)?),
-            }
-            if is_noticeable && done < missing.len() {
-                store.note(&Note::Building {
-                    done: done + 1,
-                    total: missing.len(),
-                });
-            }
+        };
+        announce(0);
+        let mut builder = None;
+        for (&item, done) in missing.iter().zip(1..) {
+            get(item, &mut builder)?;
+            announce(done);
         }
-        Ok(())
+        stored
+            .into_par_iter()
+            .try_for_each(|item| get(item, &mut None))
     }
 
     pub(super) fn table(
