@@ -203,7 +203,7 @@ impl Builder {
                 grew: any != 0,
                 full: all == every_order,
             };
-            if let Some(odd) = &mut odd {
+            if let Some(odd) = odd.as_mut().filter(|_| state.grew) {
                 odd[at * words..]
                     .iter_mut()
                     .zip(&new)
