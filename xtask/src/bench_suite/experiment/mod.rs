@@ -87,7 +87,9 @@ impl Experiment {
     pub(super) fn title(&self, contender: usize) -> String {
         let Label { engine, heuristic } = &self.labels[contender];
         match heuristic.as_str() {
-            "" | "none" | "auto" => in_print(engine),
+            "" | "none" => in_print(engine),
+            "auto" if engine == "auto" => in_print(engine),
+            "auto" => format!("{} + automatic", in_print(engine)),
             _ => format!("{} + {}", in_print(engine), in_print(heuristic)),
         }
     }

@@ -109,7 +109,8 @@ impl Experiment {
         let undecided = advantage
             .interval()
             .is_some_and(|interval| interval.contains(&1.0));
-        if undecided && advantage.pairs() >= FEW_PAIRS {
+        let equal = (advantage.typical()? - 1.0).abs() < 0.005;
+        if equal || undecided && advantage.pairs() >= FEW_PAIRS {
             return Some(what.tie().into());
         }
         let ratio = if better {

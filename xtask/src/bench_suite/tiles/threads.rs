@@ -41,9 +41,9 @@ pub(crate) fn section(bench: &mut Bench, tiles: &Tiles) -> Result<Section> {
     let (one, threads) = (Way::Batch { threads: 1 }, rayon::current_num_threads());
     let ways = [one, Way::Batch { threads }];
     let ways = &ways[..threads.min(2)];
-    let method = "A run is the whole list of boards under the tuned solver, on the wall clock. The \
-        ways take turns, after one untimed round that loads tables. These boards are always random \
-        ones for the blank-last goal.";
+    let method = "A run is a whole list of random boards under the tuned solver, on the wall clock: \
+        15-puzzles with PDB, the completed passes of a 24-puzzle with Manhattan, and 8-puzzles \
+        with the solver's own choice. The ways take turns, after a round that is not timed.";
     let mut section = Section::new("Threads and the batch runner", method);
     let [batch, hard, easy] = chores(bench.args, tiles)?;
     for chore in [batch, hard].iter().filter(|_| threads > 1) {
@@ -112,9 +112,7 @@ fn first_passes(tiles: &Tiles, mut chore: Chore, nodes: u64) -> Result<Chore> {
 
 fn time(bench: &mut Bench, tiles: &Tiles, chore: &Chore, ways: &[Way]) -> Result<Experiment> {
     let rounds = bench.args.scale(7, 5);
-    let labels = ways
-        .iter()
-        .map(|way| Label::new(way.name(), &chore.options.heuristic));
+    let labels = ways.iter().map(|way| Label::new(way.name(), ""));
     let title = format!("{rounds} rounds of {}", chore.title);
     bench.measure(chore.name, &title, labels.collect(), |log| {
         let length = ways[ways.len() - 1].run(tiles, chore)?.length;

@@ -84,10 +84,11 @@ pub(super) fn verdict(subject: &str, claim: f64, trials: &[Experiment]) -> Optio
         })
     };
     Some(format!(
-        "Tutorials claim that {subject} saves {}. Of {} workloads, that holds in nodes on {} and \
+        "Tutorials claim that {subject} saves {}. Of {} workload{}, that holds in nodes on {} and \
          in time on {}: nodes change by {}, and time by {}.",
         Unit::Percent.round(claim),
         results.len(),
+        if results.len() == 1 { "" } else { "s" },
         holds(Quantity::Nodes),
         holds(Quantity::Time),
         span(Quantity::Nodes)?,
