@@ -77,9 +77,9 @@ impl Survey<'_> {
 
     /// How closely this pass repays comparing the two directions, without a catalogue.
     pub(super) fn look(&self, present: &Route) -> Look {
-        match self.nodes {
-            2e5.. => Look::Sample,
-            1e3.. if present.kernel.guide().has_tables() => Look::Start,
+        match (present.kernel.guide().has_tables(), self.nodes) {
+            (true, Self::WORTH_NODES..) | (false, 2e5..) => Look::Sample,
+            (true, 1e3..) => Look::Start,
             _ => Look::None,
         }
     }
@@ -141,5 +141,88 @@ impl Survey<'_> {
             kernel: fitted(&scout, self.width()),
             direction,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use deepen_board::{Goal, RandomBoards};
+    use deepen_search::{Cancel, Driver, Schedule};
+
+    use super::super::catalogue::Pool;
+    use super::super::ladder::Rung;
+    use super::super::stock::Stock;
+    use super::*;
+    use crate::Simd;
+    use crate::cache::Store;
+
+    #[test]
+    fn routes_fitted_from_either_end_give_the_optimum_in_fewer_nodes() {
+        let goal = Goal::Snail.board("4x3".parse().unwrap()).unwrap();
+        let (stock, store, cancel) = (Stock::default(), Store::new(|| None, None), Cancel::new());
+        let mut rung = Rung::new(Vec::new(), Some(10), 1.0);
+        rung.pool = Some(Pool::both_ways(&goal, 4));
+        stock
+            .fetch(
+                &store,
+                &rung.items(&goal, || u64::MAX),
+                || u64::MAX,
+                &cancel,
+            )
+            .unwrap();
+        let kit = &Kit::new(
+            Simd::standard().unwrap(),
+            &goal,
+            &rung,
+            &stock,
+            &store,
+            &cancel,
+        )
+        .unwrap();
+        let solve = |route: &Route| {
+            Driver::new()
+                .schedule(Schedule::LeastExceeded)
+                .run(&mut route.kernel.clone())
+                .unwrap()
+        };
+        for board in RandomBoards::uniform(&goal, 2).take(6) {
+            let kernel = kit.kernel(kit.guide.clone(), Positions::new(&board, &goal).unwrap());
+            let plain = Route {
+                kernel,
+                direction: Direction::Forward,
+            };
+            let expected = solve(&plain);
+            let survey = Survey {
+                kit,
+                board: &board,
+                goal: &goal,
+                bound: expected.lower_bound,
+                nodes: 1e7,
+            };
+            for (direction, from, to) in [
+                (Direction::Forward, &board, &goal),
+                (Direction::Backward, &goal, &board),
+            ] {
+                let catalogue = kit.catalogue(&rung, &stock, to.blank()).unwrap();
+                let found = solve(&survey.fit(&plain, direction, catalogue).unwrap());
+                assert_eq!(found.lower_bound, expected.lower_bound);
+                assert!(from.is_solved_by(&found.solution.unwrap().moves, to));
+                assert!(found.stats.completed.generated < expected.stats.completed.generated);
+            }
+        }
+    }
+
+    #[test]
+    fn a_wide_sample_tells_the_size_of_a_pass() {
+        let goal = Goal::BlankLast.board("4x4".parse().unwrap()).unwrap();
+        let guide = Arc::new(Guide::new(goal.size(), goal.blank(), []));
+        for board in RandomBoards::uniform(&goal, 3).take(3) {
+            let start = Positions::new(&board, &goal).unwrap();
+            let mut kernel = Kernel::new(Simd::standard().unwrap(), guide.clone(), None, start);
+            let bound = kernel.root().manhattan + 8;
+            let pass = Driver::new().max_cost(bound).run_once(&mut kernel).unwrap();
+            let share = Sample::draw(&kernel, bound, 300).nodes / pass.stats.counts.expanded as f64;
+            assert!((0.7..1.4).contains(&share), "{board}: {share}");
+        }
     }
 }
