@@ -23,12 +23,12 @@ const QUICK: [Effort; 2] = [
     Effort {
         set: "A",
         iterations: 2_000,
-        max_gap: 0.5,
+        max_gap: 0.1,
     },
     Effort {
         set: "X",
         iterations: 5_000,
-        max_gap: 1.5,
+        max_gap: 0.6,
     },
 ];
 const FULL: [Effort; 2] = [

@@ -60,7 +60,7 @@ impl<'a> Searcher<'a> {
         slack: u64,
     ) -> Result<Attempt, Stop> {
         self.check()?;
-        // The engine counts every move that it lists, and a straight walk lists each of the
+        // A node limit counts every move that is listed, and a straight walk lists each of the
         // board's moves, four to a square, at most once.
         let (depth, allowance) = (trail.left, slack.saturating_add(4 * u64::from(trail.left)));
         let is_last = allowance >= self.nodes_left();

@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display};
 use std::io::{BufRead, Cursor};
+use std::iter;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use deepen_sudoku::{Grid, Reader, Solver};
+use deepen_sudoku::{Entry, Grid, ReadError, Reader, Solver};
 use deepen_suite::Batch;
 use serde::Serialize;
 
@@ -48,18 +49,27 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let solver = solver()?.limits(args.limits.limits());
     let output = Output::new();
     let mut worst = None;
+    // A puzzle takes about as long as handing it to a thread, so they go in parcels, unless one
+    // may be slow or the next may be slow to arrive.
+    let parcel = if args.file.is_file() && !args.count {
+        64
+    } else {
+        1
+    };
+    let mut reader = Reader::new(input);
+    let parcels = iter::repeat_with(|| Vec::from_iter(reader.by_ref().take(parcel)));
+    let answer = |entry: Result<Entry, ReadError>| match entry {
+        Ok(entry) => Record::solving(&entry.grid, &solver, &args),
+        Err(error) => Record::invalid(format!("{name}: {error}")),
+    };
     Batch::new().until(&interrupted).run(
-        Reader::new(input),
-        |entry, _| match entry {
-            Ok(entry) => Record::solving(&entry.grid, &solver, &args),
-            Err(error) => Record {
-                error: Some(format!("{name}: {error}")),
-                ..Record::new(Status::Invalid)
-            },
-        },
+        parcels.take_while(|entries| !entries.is_empty()),
+        |entries, _| Vec::from_iter(entries.into_iter().map(answer)),
         |done| {
-            worst = worst.max(Some(done.value.status.exit()));
-            done.value.print(&args, &output)
+            done.value.iter().try_for_each(|record| {
+                worst = worst.max(Some(record.status.exit()));
+                record.print(&args, &output)
+            })
         },
     )?;
     output.finish()?;
@@ -150,6 +160,13 @@ impl Record {
             at_least: None,
             guesses: None,
             error: None,
+        }
+    }
+
+    fn invalid(error: String) -> Self {
+        Self {
+            error: Some(error),
+            ..Self::new(Status::Invalid)
         }
     }
 
