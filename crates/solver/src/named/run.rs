@@ -61,14 +61,17 @@ impl Named<'_> {
         matches!(self.engine, Engine::IdaCached | Engine::IddfsCached)
     }
 
-    /// A transposition table for one thread.
-    fn cache<S: Form>(&self) -> Graph<S, u32> {
-        let threads = if self.job.options.parallel {
+    fn threads(&self) -> usize {
+        if self.job.options.parallel {
             rayon::current_num_threads()
         } else {
             1
-        };
-        Graph::with_cache(self.memory.min(Graph::<S, u32>::DEFAULT_CACHE) / threads)
+        }
+    }
+
+    /// A transposition table for one thread.
+    fn cache<S: Form>(&self) -> Graph<S, u32> {
+        Graph::with_cache(self.memory.min(Graph::<S, u32>::DEFAULT_CACHE) / self.threads())
     }
 
     fn driver<M: Turn>(&self) -> Driver<'_, M, u32> {
@@ -79,9 +82,10 @@ impl Named<'_> {
             .schedule(self.job.options.schedule)
     }
 
-    /// Runs a depth-first engine on as many threads as are allowed.
+    /// Runs a depth-first engine on as many threads as are allowed. On one, passes are not split, so
+    /// that even the last has the nodes of the textbook algorithm.
     fn shared<M: Turn>(&self, mut engine: Boxed<'_, M>) -> Answer<M> {
-        if self.job.options.parallel {
+        if self.threads() > 1 {
             self.deepen(&mut Parallel::new(engine))
         } else {
             self.deepen(&mut engine)
