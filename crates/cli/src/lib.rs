@@ -17,6 +17,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+#[cfg(feature = "tiles")]
+pub use self::commands::solve::cluster::cluster_main;
+
 /// Solve sliding puzzles, mazes and more, in the fewest moves
 #[derive(Debug, Parser)]
 #[command(

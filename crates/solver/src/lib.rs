@@ -2,6 +2,8 @@
 
 mod automaton;
 mod cache;
+mod checkpoint;
+pub mod cluster;
 mod fast;
 mod front;
 mod kernel;
@@ -9,7 +11,10 @@ mod mtm;
 mod named;
 mod tuned;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use cache::{Cache, CachedTable, Damage, Note, OnNote, TableError};
+pub use checkpoint::{Checkpoint, CheckpointError, Refusal};
 pub use deepen_board::{Board, Goal, Move, Moves, Size};
 pub use deepen_heuristics::pdb::Partition;
 pub use deepen_search::{Cancel, Limits, Schedule, Stats, Stop};
@@ -18,3 +23,8 @@ pub use front::{
     Report, Solution, Solver, Status, Trace, Want, default_memory, solve,
 };
 pub use kernel::{Simd, SimdError};
+
+/// Locks a mutex even if a thread has panicked with it: that panic is passed on where it is joined.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

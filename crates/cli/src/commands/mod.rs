@@ -16,7 +16,7 @@ mod random;
 #[cfg(feature = "routing")]
 mod route;
 #[cfg(feature = "tiles")]
-mod solve;
+pub(crate) mod solve;
 #[cfg(feature = "sudoku")]
 mod sudoku;
 #[cfg(feature = "tiles")]

@@ -3,6 +3,7 @@
 #![cfg(feature = "tiles")]
 
 mod check;
+mod checkpoint;
 mod process;
 mod solve;
 mod tables;

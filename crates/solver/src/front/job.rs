@@ -6,6 +6,8 @@ use std::ops::ControlFlow;
 use deepen_board::{Board, Move, Moves, Slide};
 use deepen_search::{Driver, Limits, Outcome, Progress, Solution, Stats};
 
+use crate::checkpoint::Journal;
+use crate::cluster::Desk;
 use crate::{Options, Want};
 
 /// What an engine returns: the solution in single steps, and costs in the metric asked for.
@@ -28,6 +30,16 @@ pub(crate) struct Job<'a> {
     pub(crate) listed: &'a RefCell<Vec<Moves>>,
     /// Receives the search tree, if one was asked for.
     pub(crate) trace: &'a Cell<Option<String>>,
+    pub(crate) aids: Aids<'a>,
+}
+
+/// What a long search may have besides its own process.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Aids<'a> {
+    /// What earlier runs have proved, and where this one adds to it.
+    pub(crate) journal: Option<&'a Journal>,
+    /// The way to the threads of other processes.
+    pub(crate) desk: Option<&'a Desk>,
 }
 
 impl Job<'_> {
@@ -37,6 +49,9 @@ impl Job<'_> {
         let mut driver = Driver::new()
             .limits(self.limits.clone())
             .max_cost(self.options.max_depth);
+        if let Some(journal) = self.aids.journal {
+            driver = driver.proved(journal.record().lower_bound);
+        }
         if let Some(on_progress) = self.on_progress {
             driver = driver.on_progress(on_progress);
         }

@@ -19,15 +19,16 @@ use deepen_board::{Board, Moves};
 use deepen_search::{Limits, Stats};
 
 pub use self::config::{CacheDir, Config, default_memory};
-pub(crate) use self::job::{Found, Job, Turn};
+pub(crate) use self::job::{Aids, Found, Job, Turn};
 pub use self::options::{Engine, Heuristic, Metric, Options, OptionsError, Trace, Want};
 pub use self::progress::Progress;
 pub use self::report::{Error, Report, Solution, Status};
 use self::watch::Watch;
 use crate::cache::Store;
+use crate::checkpoint::{Journal, Stint};
 use crate::mtm::Mtm;
 use crate::tuned::Tuned;
-use crate::{Simd, SimdError};
+use crate::{Checkpoint, Simd, SimdError};
 
 /// Boards up to this size have tables, and a proof is within reach for all of them.
 const MAX_TUNED_CELLS: usize = 25;
@@ -55,6 +56,7 @@ pub struct Solver {
     store: Store,
     tuned: Tuned,
     mtm: Mtm,
+    checkpoint: Option<Checkpoint>,
 }
 
 impl Default for Solver {
@@ -98,6 +100,17 @@ impl Solver {
             store: Store::new(move || cache.find(), on_note),
             tuned: Tuned::default(),
             mtm: Mtm::default(),
+            checkpoint: None,
+        }
+    }
+
+    /// The same solver, resuming each board from `checkpoint` and keeping its progress there.
+    /// A search that is traced does neither.
+    #[must_use]
+    pub fn with_checkpoint(self, checkpoint: impl Into<Option<Checkpoint>>) -> Self {
+        Self {
+            checkpoint: checkpoint.into(),
+            ..self
         }
     }
 
@@ -119,35 +132,47 @@ impl Solver {
         options: &Options,
         context: Context<'_>,
     ) -> Result<Report, Error> {
+        let journal = self.journal(board, options);
+        let aids = Aids {
+            journal: journal.as_ref(),
+            desk: None,
+        };
+        self.solve_aided(board, options, context, aids)
+    }
+
+    /// The board's part of the checkpoint, if there is one.
+    pub(crate) fn journal(&self, board: &Board, options: &Options) -> Option<Journal> {
+        let checkpoint = self.checkpoint.as_ref()?;
+        let goal = options.goal.board(board.size()).ok()?;
+        (options.trace.is_none() && board.can_reach(&goal))
+            .then(|| checkpoint.journal(board, &goal, options.metric))
+    }
+
+    pub(crate) fn solve_aided(
+        &self,
+        board: &Board,
+        options: &Options,
+        context: Context<'_>,
+        aids: Aids<'_>,
+    ) -> Result<Report, Error> {
         options.validate()?;
         let goal = options.goal.board(board.size())?;
         if !board.can_reach(&goal) {
             return Ok(unsolvable(goal, options.want));
         }
-        let limits = &limits_for(board, options);
-        let watch = RefCell::new(Watch::new(board, &goal, options, limits, context));
-        let on_progress = |news: &deepen_search::Progress<u32>| watch.borrow_mut().hear(news);
-        let is_watched =
-            !options.fast && (context.on_progress.is_some() || limits.timeout.is_some());
         let (listed, trace) = (RefCell::default(), Cell::default());
         let job = Job {
             board,
             goal: &goal,
             options,
-            limits,
+            limits: &limits_for(board, options),
             waiting: context.waiting,
-            on_progress: is_watched.then_some(&on_progress),
+            on_progress: None,
             listed: &listed,
             trace: &trace,
+            aids,
         };
-        let mut found = if options.fast {
-            self.shortcut(&job)
-        } else {
-            self.search(&job)
-        }?;
-        if !options.fast {
-            watch.into_inner().conclude(&mut found);
-        }
+        let found = self.watched(&job, context)?;
         let report = Report {
             trace: trace.take(),
             ..report(found, listed.take(), goal, options)
@@ -156,7 +181,38 @@ impl Solver {
         Ok(report)
     }
 
-    fn memory(&self) -> u64 {
+    /// Searches, unless the journal has the answer, and tells the journal and whoever watches.
+    fn watched(&self, job: &Job<'_>, context: Context<'_>) -> Result<Found, Error> {
+        let (options, limits) = (job.options, job.limits);
+        let stint = job.aids.journal.map(|journal| Stint::new(journal, options));
+        if let Some((found, listed)) = stint.as_ref().and_then(Stint::recall) {
+            job.listed.replace(listed);
+            return Ok(found);
+        }
+        let watch = RefCell::new(Watch::new(job.board, job.goal, options, limits, context));
+        let on_progress = |news: &deepen_search::Progress<u32>| {
+            stint.iter().for_each(|stint| stint.hear(news));
+            watch.borrow_mut().hear(news);
+        };
+        let is_watched =
+            context.on_progress.is_some() || limits.timeout.is_some() || stint.is_some();
+        let mut found = if options.fast {
+            self.shortcut(job)?
+        } else {
+            let mut found = self.search(&Job {
+                on_progress: is_watched.then_some(&on_progress),
+                ..*job
+            })?;
+            watch.into_inner().conclude(&mut found);
+            found
+        };
+        if let Some(stint) = stint {
+            stint.conclude(&mut found, &job.listed.borrow());
+        }
+        Ok(found)
+    }
+
+    pub(crate) fn memory(&self) -> u64 {
         self.memory.unwrap_or_else(default_memory)
     }
 }

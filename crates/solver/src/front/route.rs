@@ -54,7 +54,10 @@ impl Solver {
         }
     }
 
-    fn workshop<'a>(&'a self, memory: &'a dyn Fn() -> u64) -> Result<Workshop<'a>, Error> {
+    pub(crate) fn workshop<'a>(
+        &'a self,
+        memory: &'a dyn Fn() -> u64,
+    ) -> Result<Workshop<'a>, Error> {
         Ok(Workshop {
             tuned: &self.tuned,
             store: &self.store,

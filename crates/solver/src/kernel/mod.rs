@@ -11,6 +11,7 @@
 //! | `walk` | the loop over blocks |
 //! | `block`, `locate`, `read` | its stages |
 //! | `stack`, `node` | open nodes, in planes and singly |
+//! | `split` | units, for threads and other processes |
 //! | `guide` | the goal and its tables, as lookups |
 //! | `lanes`, `simd` | vectors, and the choice of instruction set |
 
@@ -21,6 +22,7 @@ mod locate;
 mod node;
 mod read;
 mod simd;
+mod split;
 mod stack;
 #[cfg(test)]
 mod tests;
@@ -32,7 +34,7 @@ use std::sync::Arc;
 
 use deepen_board::Move;
 use deepen_heuristics::pdb::Positions;
-use deepen_search::engine::{End, Engine, Listener, Pass, Report, Seek, Split};
+use deepen_search::engine::{End, Engine, Listener, Pass, Report, Seek};
 use deepen_search::{Budget, Counts, Error, Limits, Meter, Stop};
 
 use self::block::{Cutoff, Trail};
@@ -282,51 +284,5 @@ impl Engine for Kernel {
 
     fn peak_memory(&self) -> usize {
         self.peak_memory
-    }
-}
-
-impl Split for Kernel {
-    fn fork(&self) -> Self {
-        self.clone()
-    }
-
-    fn branch(
-        &mut self,
-        pass: &Pass<'_, u32>,
-        prefix: &[Move],
-        children: &mut Vec<Move>,
-        listener: &mut dyn Listener<Move, u32>,
-    ) -> Result<Report<u32>, Error> {
-        let automaton = self.unit(pass).automaton;
-        let Some(node) = self
-            .root
-            .after(&self.guide, automaton, prefix)
-            .filter(|node| node.manhattan > 0)
-        else {
-            return self.pass(pass, &[prefix.to_vec()], listener);
-        };
-        let mut counts = Counts {
-            expanded: 1,
-            ..Counts::default()
-        };
-        for exit in node.exits(automaton) {
-            counts.generated += 1;
-            let estimate = node.child(&self.guide, exit).0.estimate(&self.guide);
-            let margin =
-                self.margins[(pass.bound.saturating_sub(prefix.len() as u32) as usize / 4).min(31)];
-            if prefix.len() as u32 + 1 + estimate + u32::from(margin) <= pass.bound {
-                children.push(exit.0.step());
-            }
-        }
-        let ticked = pass.budget.meter().tick(counts.generated);
-        Self::report(
-            pass,
-            &self.root,
-            counts,
-            ticked.map_or_else(
-                |stop| ControlFlow::Break(stop.into()),
-                ControlFlow::Continue,
-            ),
-        )
     }
 }

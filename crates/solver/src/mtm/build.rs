@@ -115,7 +115,7 @@ impl Level<'_> {
         let mut kept = 0;
         for (at, residue) in probes.into_iter().enumerate() {
             list[kept] = list[at];
-            kept += usize::from(residue == wanted.into());
+            kept += usize::from(residue == u32::from(wanted));
         }
         list.truncate(kept);
     }

@@ -2,19 +2,20 @@
 
 use std::ops::ControlFlow;
 
-use deepen_board::Move;
-use deepen_search::engine::{End, Engine, Listener, Parallel, Pass, Report, Seek, Split};
+use deepen_board::{Move, Moves};
+use deepen_search::engine::{End, Engine, Listener, Pass, Report, Seek};
 use deepen_search::{Counts, Error, Stop};
 
+use super::Workshop;
 use super::probes::Probes;
+use super::sample::Sample;
 use super::survey::{Direction, Route};
-use crate::kernel::Kernel;
+use super::sweep::Sweeper;
+use crate::checkpoint::{Journal, OpenPass, Recipe, Terms};
+use crate::front::Job;
 
-/// A unit of a split pass has about this many nodes, a millisecond's worth. Smaller ones would
-/// spend much of their time on blocks that are not full.
-const UNIT_NODES: f64 = 150e3;
-const FEWEST_UNITS: f64 = 16.0;
-const MOST_UNITS: f64 = 8192.0;
+/// The width of the sample that forecasts the first pass of a resumed search.
+const RESUMED_SAMPLE: usize = 32;
 
 /// Forecasts the nodes of a pass from those before it.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +44,20 @@ impl Pace {
                 .powf(f64::from(bound.saturating_sub(self.bound).min(64)) / 2.0)
     }
 
+    /// The pace after a pass under `bound` that was forecast to have `expected` nodes.
+    fn after(self, bound: u32, expected: f64, nodes: f64) -> Self {
+        let growth = if expected > 1e3 {
+            (self.growth * (nodes / expected).sqrt()).clamp(2.0, 10.0)
+        } else {
+            self.growth
+        };
+        Self {
+            bound,
+            nodes,
+            growth,
+        }
+    }
+
     /// The same, for a search that takes this `share` of the nodes.
     pub(super) fn scaled(self, share: f64) -> Self {
         Self {
@@ -62,62 +77,154 @@ pub(super) trait Steering {
 }
 
 pub(super) struct Course<'a> {
+    pub(super) workshop: &'a Workshop<'a>,
+    pub(super) job: &'a Job<'a>,
     pub(super) route: Route,
+    /// The depth of the route's automaton, if it has one.
+    pub(super) depth: Option<u32>,
     pub(super) pace: Pace,
     pub(super) steering: &'a mut dyn Steering,
-    /// Large passes are shared among the pool's threads, and report their progress.
-    pub(super) splits: bool,
     pub(super) spent: u64,
     pub(super) peak_memory: usize,
 }
 
+/// How one pass is run.
+struct Leg {
+    route: Route,
+    /// About how many nodes it has.
+    nodes: f64,
+    /// The route again, if the pass is shared with other processes or with later runs.
+    recipe: Option<Recipe>,
+}
+
 impl Course<'_> {
-    /// Runs the [`Probes`] before a pass of about `nodes` nodes.
-    fn probe(
-        &mut self,
-        pass: &Pass<'_, u32>,
-        nodes: f64,
-        listener: &mut dyn Listener<Move, u32>,
-    ) -> Result<Report<u32>, Error> {
-        let mut probes = Probes::new(pass.bound, self.route.kernel.first_bound()?, nodes);
-        let mut total = Report::default();
-        while total.end == End::Completed
-            && let Some((kernel, nodes)) = probes.next(&self.route.kernel)
-        {
-            let report = self.run(kernel, pass, nodes, &mut Unwatched(listener))?;
-            probes.spent(report.counts.generated);
-            total.merge(Report {
-                next_bound: None,
-                ..report
-            });
+    /// The pass that an earlier run left open, if this is the same and its tables can be had.
+    fn recall(&self, pass: &Pass<'_, u32>) -> Option<Leg> {
+        let open = self.job.aids.journal?.record().pass.clone()?;
+        if open.terms != self.terms(pass) || !Self::is_divisible(pass) {
+            return None;
         }
-        Ok(total)
+        let Job { board, goal, .. } = *self.job;
+        let cancel = self.job.limits.cancel.clone().unwrap_or_default();
+        let kernel = self.workshop.kernel(&open.route, board, goal, &cancel);
+        Some(Leg {
+            route: Route {
+                kernel: kernel.ok()?,
+                direction: open.route.direction(),
+            },
+            nodes: open.forecast as f64,
+            recipe: Some(open.route),
+        })
     }
 
-    /// Runs a pass of about `nodes` nodes on `kernel`.
-    fn run(
-        &mut self,
-        mut kernel: Kernel,
-        pass: &Pass<'_, u32>,
-        nodes: f64,
-        listener: &mut dyn Listener<Move, u32>,
-    ) -> Result<Report<u32>, Error> {
-        if !self.splits || nodes < 2.0 * UNIT_NODES {
-            let report = kernel.pass(pass, &[Vec::new()], listener);
-            self.peak_memory = self.peak_memory.max(kernel.peak_memory());
-            return report;
+    /// Plans a new pass, unless it is time to climb.
+    fn plan(&mut self, pass: &Pass<'_, u32>) -> Result<Option<Leg>, Error> {
+        let mut nodes = self.forecast(pass.bound)?;
+        if self.steering.climbs(self.spent, nodes) {
+            return Ok(None);
         }
-        let units = (nodes / UNIT_NODES).clamp(FEWEST_UNITS, MOST_UNITS) as usize;
-        let mut frontier = kernel.split(pass, units, listener)?;
-        if frontier.report.end == End::Completed {
-            let mut threads = Parallel::new(kernel);
-            frontier
-                .report
-                .merge(threads.pass(pass, &frontier.prefixes, listener)?);
-            self.peak_memory = self.peak_memory.max(threads.peak_memory());
+        if let Some(better) = self.steering.reroute(&self.route, pass.bound, nodes) {
+            (self.route, nodes) = better;
         }
-        Ok(frontier.report)
+        let aids = self.job.aids;
+        let is_shared = (aids.journal.is_some() || aids.desk.is_some())
+            && Sweeper::splits(self.job, nodes)
+            && Self::is_divisible(pass);
+        let recipe = is_shared.then(|| Recipe::of(&self.route, self.depth));
+        if let (Some(journal), Some(recipe)) = (aids.journal, &recipe) {
+            let mut record = journal.record();
+            record.raise(pass.bound);
+            record.pass = Some(Box::new(OpenPass {
+                terms: self.terms(pass),
+                route: recipe.clone(),
+                forecast: nodes as u64,
+                sweeps: Vec::new(),
+            }));
+        }
+        Ok(Some(Leg {
+            route: self.route.clone(),
+            nodes: nodes.floor(),
+            recipe,
+        }))
     }
+
+    /// A search that resumes at a high bound has no earlier passes to judge by, and draws a sample.
+    fn forecast(&mut self, bound: u32) -> Result<f64, Error> {
+        let kernel = &mut self.route.kernel;
+        let is_resumed = self.pace.bound == u32::MAX && bound > kernel.first_bound()?;
+        Ok(match is_resumed {
+            true => 2.0 * Sample::draw(kernel, bound, RESUMED_SAMPLE).nodes,
+            false => self.pace.nodes(bound),
+        })
+    }
+
+    /// Whether the bound is the proved one, so that no unit depends on what another has found.
+    fn is_divisible(pass: &Pass<'_, u32>) -> bool {
+        !matches!(pass.seek, Seek::Best { enough } if enough < pass.bound)
+    }
+
+    fn terms(&self, pass: &Pass<'_, u32>) -> Terms {
+        let keeps = match pass.seek.keeps_ties() {
+            true => "all",
+            false => "first in ULRD order",
+        };
+        Terms {
+            bound: pass.bound,
+            keeps: keeps.into(),
+            heuristic: self.job.options.heuristic.to_string(),
+        }
+    }
+
+    /// Runs the probes of a pass and then the pass proper, whose report comes second.
+    fn travel(
+        &mut self,
+        mut leg: Leg,
+        pass: &Pass<'_, u32>,
+        listener: &mut dyn Listener<Move, u32>,
+    ) -> Result<(Report<u32>, Report<u32>), Error> {
+        let mut sweeper = Sweeper {
+            job: self.job,
+            recipe: leg.recipe.take(),
+            peak_memory: self.peak_memory,
+        };
+        let is_proof = Self::is_divisible(pass) && !pass.seek.keeps_ties();
+        let listener = &mut Oriented {
+            direction: leg.route.direction,
+            journal: self.job.aids.journal.filter(|_| is_proof),
+            listener,
+        };
+        let (mut probed, mut whole) = (Report::default(), Report::default());
+        if is_proof {
+            probed = probe(&mut sweeper, &mut leg, pass, listener)?;
+        }
+        if probed.end == End::Completed {
+            whole = sweeper.run(leg.route.kernel, pass, leg.nodes, listener)?;
+        }
+        self.peak_memory = sweeper.peak_memory;
+        Ok((probed, whole))
+    }
+}
+
+/// Runs the [`Probes`] before a pass.
+fn probe(
+    sweeper: &mut Sweeper<'_>,
+    leg: &mut Leg,
+    pass: &Pass<'_, u32>,
+    listener: &mut dyn Listener<Move, u32>,
+) -> Result<Report<u32>, Error> {
+    let mut probes = Probes::new(pass.bound, leg.route.kernel.first_bound()?, leg.nodes);
+    let mut total = Report::default();
+    while total.end == End::Completed
+        && let Some((kernel, nodes)) = probes.next(&leg.route.kernel)
+    {
+        let report = sweeper.run(kernel, pass, nodes, &mut Unwatched(listener))?;
+        probes.spent(report.counts.generated);
+        total.merge(Report {
+            next_bound: None,
+            ..report
+        });
+    }
+    Ok(total)
 }
 
 impl Engine for Course<'_> {
@@ -134,38 +241,29 @@ impl Engine for Course<'_> {
         _: &[Vec<Move>],
         listener: &mut dyn Listener<Move, u32>,
     ) -> Result<Report<u32>, Error> {
-        let forecast = self.pace.nodes(pass.bound);
-        if self.steering.climbs(self.spent, forecast) {
-            return Ok(Report {
-                end: Stop::Memory.into(),
-                ..Report::default()
-            });
-        }
-        let mut nodes = forecast;
-        if let Some(better) = self.steering.reroute(&self.route, pass.bound, forecast) {
-            (self.route, nodes) = better;
-        }
-        let listener = &mut Oriented(self.route.direction, listener);
-        let mut report = Report::default();
-        if matches!(pass.seek, Seek::Best { enough } if enough >= pass.bound) {
-            report = self.probe(pass, nodes, listener)?;
-        }
-        if report.end == End::Completed {
-            let whole = self.run(self.route.kernel.clone(), pass, nodes, listener)?;
-            if whole.end == End::Completed {
-                let (found, growth) = (whole.counts.generated as f64, self.pace.growth);
-                let growth = if nodes > 1e3 {
-                    (growth * (found / nodes).sqrt()).clamp(2.0, 10.0)
-                } else {
-                    growth
-                };
-                self.pace = Pace {
-                    bound: pass.bound,
-                    nodes: found,
-                    growth,
-                };
-            }
+        let ended = |stop: Stop| Report {
+            end: stop.into(),
+            ..Report::default()
+        };
+        if let Some(leg) = self.recall(pass) {
+            // Its route need not be this rung's, so it says nothing of the pace here.
+            let (mut report, whole) = self.travel(leg, pass, listener)?;
             report.merge(whole);
+            return Ok(report);
+        }
+        // A cancel while the tables of the open pass were loading must not cost that pass.
+        if let (Some(_), Err(stop)) = (self.job.aids.journal, pass.budget.check()) {
+            return Ok(ended(stop));
+        }
+        let Some(leg) = self.plan(pass)? else {
+            return Ok(ended(Stop::Memory));
+        };
+        let expected = leg.nodes;
+        let (mut report, whole) = self.travel(leg, pass, listener)?;
+        report.merge(whole);
+        if report.end == End::Completed {
+            let nodes = whole.counts.generated as f64;
+            self.pace = self.pace.after(pass.bound, expected, nodes);
         }
         self.spent += report.counts.generated;
         Ok(report)
@@ -177,29 +275,33 @@ impl Engine for Course<'_> {
 }
 
 /// Turns the solutions of a search from the goal into those of the board.
-struct Oriented<'a>(Direction, &'a mut dyn Listener<Move, u32>);
+struct Oriented<'a> {
+    direction: Direction,
+    /// Keeps the solution, if any that turns up is optimal.
+    journal: Option<&'a Journal>,
+    listener: &'a mut dyn Listener<Move, u32>,
+}
 
 impl Listener<Move, u32> for Oriented<'_> {
     fn solution(&mut self, moves: &[Move], cost: u32) -> ControlFlow<(), u32> {
-        match self.0 {
-            Direction::Forward => self.1.solution(moves, cost),
-            Direction::Backward => self.1.solution(
-                &moves
-                    .iter()
-                    .rev()
-                    .map(|step| step.reverse())
-                    .collect::<Vec<_>>(),
-                cost,
-            ),
-        }
+        let reversed: Moves;
+        let moves = match self.direction {
+            Direction::Forward => moves,
+            Direction::Backward => {
+                reversed = Moves::from(moves).reversed();
+                &reversed
+            }
+        };
+        self.journal.inspect(|journal| journal.solved(moves, cost));
+        self.listener.solution(moves, cost)
     }
 
     fn tally(&mut self, solutions: u64) {
-        self.1.tally(solutions);
+        self.listener.tally(solutions);
     }
 
     fn advanced(&mut self, done: usize, total: usize, counts: Counts) {
-        self.1.advanced(done, total, counts);
+        self.listener.advanced(done, total, counts);
     }
 }
 

@@ -11,9 +11,12 @@ mod kit;
 mod ladder;
 mod policy;
 mod probes;
+mod recipe;
 mod sample;
+mod sheet;
 mod stock;
 mod survey;
+mod sweep;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -26,6 +29,7 @@ use self::course::{Course, Pace};
 use self::kit::Kit;
 use self::ladder::{Ladder, Rung};
 use self::policy::Policy;
+pub(crate) use self::sheet::Sheet;
 use self::stock::Stock;
 use self::survey::{Direction, Route};
 use crate::cache::{Shelf, Store, TableError};
@@ -84,22 +88,21 @@ impl Workshop<'_> {
                 kernel: kit.kernel(kit.guide.clone(), start),
                 direction: Direction::Forward,
             };
+            let stage = Job {
+                limits: &limits,
+                ..*job
+            };
             let mut course = Course {
+                workshop: self,
+                job: &stage,
                 route,
+                depth: rung.depth,
                 pace,
                 steering: &mut policy,
-                splits: job.options.parallel,
                 spent: 0,
                 peak_memory: 0,
             };
-            let found = resume(
-                &Job {
-                    limits: &limits,
-                    ..*job
-                },
-                so_far.take(),
-                &mut course,
-            )?;
+            let found = resume(&stage, so_far.take(), &mut course)?;
             rung.ledger.record(course.spent);
             pace = course.pace;
             let Some(higher) = policy.higher else {
@@ -198,6 +201,11 @@ fn resume(job: &Job<'_>, so_far: Option<Found>, course: &mut Course<'_>) -> Resu
         ..
     }) = so_far
     else {
+        let journal = job.aids.journal;
+        if let Some(moves) = journal.and_then(|journal| journal.optimum(job.options)) {
+            let length = moves.len() as u32;
+            driver = driver.known(moves, length);
+        }
         return Ok(driver.run(course)?);
     };
     if let Some(known) = solution {

@@ -92,6 +92,14 @@ pub(crate) struct Args {
     max_depth: Option<u32>,
     #[command(flatten)]
     limits: LimitArgs,
+    /// Save progress in this file every few seconds, and resume from it
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "trace",
+        help_heading = "Limits"
+    )]
+    pub(super) checkpoint: Option<PathBuf>,
     #[command(flatten)]
     pub(super) resources: ResourceArgs,
 }

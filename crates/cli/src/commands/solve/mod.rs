@@ -1,6 +1,8 @@
 //! `deepen solve`.
 
 mod args;
+mod checkpoint;
+pub(crate) mod cluster;
 mod printer;
 
 use std::io::{self, IsTerminal};
@@ -11,6 +13,7 @@ use deepen_solver::{Context, Options, Progress, Solver};
 use deepen_suite::{Batch, Place};
 
 pub(crate) use self::args::Args;
+use self::checkpoint::Saving;
 use self::printer::{Answer, Format, Printer};
 use crate::exit::{Exit, note};
 use crate::interrupt;
@@ -28,13 +31,20 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     if args.inputs.is_empty() && io::stdin().is_terminal() {
         note("Type boards such as 1 2 3/4 0 6/7 5 8, one a line, and end with Ctrl-D.");
     }
-    let entries = source::entries(&args.inputs, args.layout()?);
+    let mut entries = source::entries(&args.inputs, args.layout()?);
+    let mut saving = Saving::default();
+    if args.checkpoint.is_some() {
+        // A checkpoint belongs to the whole input.
+        let whole: Vec<_> = entries.collect();
+        saving = Saving::start(args, &first, &whole)?;
+        entries = Box::new(whole.into_iter());
+    }
     let total = match entries.size_hint() {
         (least, Some(most)) if least == most => Some(most),
         _ => None,
     };
     let monitor = Monitor::new(total);
-    let solver = solver(&args.resources, &monitor)?;
+    let solver = solver(&args.resources, &monitor)?.with_checkpoint(saving.checkpoint());
     let format = Format {
         args,
         options: &first,
@@ -51,6 +61,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             .inspect_err(|_| interrupt::raise())
     });
     monitor.close();
+    saving.finish()?;
     delivered?;
     printer.finish(total)
 }

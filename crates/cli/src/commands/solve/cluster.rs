@@ -1,0 +1,128 @@
+//! `deepen solve` on the ranks of a cluster. Rank 0 reads the input and prints.
+
+use std::iter::{Enumerate, Peekable};
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+use std::vec;
+
+use anyhow::{Result, anyhow};
+use clap::Parser;
+use deepen_solver::Report;
+use deepen_solver::cluster::{Event, Failure, Link};
+
+use super::Args;
+use super::checkpoint::Saving;
+use super::printer::{Answer, Format, Printer};
+use crate::exit::{self, Exit};
+use crate::interrupt;
+use crate::tiles::progress::Monitor;
+use crate::tiles::solver;
+use crate::tiles::source::{self, Entry};
+
+/// Solve sliding puzzles in the fewest moves, on a cluster
+#[derive(Debug, Parser)]
+#[command(name = "deepen-mpi", version)]
+#[command(
+    after_help = "Example:\n  mpirun -n 64 deepen-mpi solve boards.txt --checkpoint run.checkpoint"
+)]
+enum Cli {
+    Solve(Args),
+}
+
+/// Runs `solve` with the arguments of this process, as one rank of `link`.
+///
+/// Without `--threads`, it searches on as many threads as it has `cores`. The caller must then
+/// close the link, or end the whole job if this is not rank 0 and the code is a failure.
+pub fn cluster_main(link: &mut dyn Link, cores: NonZeroUsize) -> ExitCode {
+    let is_first = link.rank() == 0;
+    let args = match Cli::try_parse() {
+        Ok(Cli::Solve(args)) => args,
+        Err(error) if is_first => {
+            let _ = error.print();
+            return ExitCode::from(error.exit_code() as u8);
+        }
+        // Every rank has the same arguments, and one complaint is enough.
+        Err(_) => return ExitCode::SUCCESS,
+    };
+    let threads = args.resources.threads.unwrap_or(cores);
+    exit::conclude(match is_first {
+        true => coordinate(&args, link, threads),
+        false => serve(&args, link, threads)
+            .map_err(|error| error.context(format!("rank {}", link.rank()))),
+    })
+}
+
+fn serve(args: &Args, link: &mut dyn Link, threads: NonZeroUsize) -> Result<Exit> {
+    if let Ok(options) = args.options() {
+        solver(&args.resources, &Monitor::new(None))?.serve(link, threads, &options)?;
+    }
+    Ok(Exit::Solved)
+}
+
+fn coordinate(args: &Args, link: &mut dyn Link, threads: NonZeroUsize) -> Result<Exit> {
+    let options = &args.options()?;
+    let entries: Vec<_> = source::entries(&args.inputs, args.layout()?).collect();
+    let saving = Saving::start(args, options, &entries)?;
+    let tasks = entries.iter().enumerate();
+    let (places, boards): (Vec<_>, Vec<_>) = tasks
+        .filter_map(|(place, entry)| Some((place, entry.as_ref().ok()?.board.clone())))
+        .unzip();
+    let total = Some(entries.len());
+    let monitor = Monitor::new(total);
+    let solver = solver(&args.resources, &monitor)?.with_checkpoint(saving.checkpoint());
+    let format = Format { args, options };
+    let mut results = Results {
+        format,
+        printer: Printer::new(format, &monitor),
+        entries: entries.into_iter().enumerate().peekable(),
+    };
+    let mut printed = results.print_invalid();
+    let linked = solver.coordinate(link, threads, &boards, options, &mut |event| match event {
+        Event::Progress(board, progress) => monitor.update(places[board], &progress),
+        Event::Done(_, result) if printed.is_ok() => {
+            printed = results.print(result).inspect_err(|_| interrupt::raise());
+        }
+        Event::Done(..) => {}
+        Event::Trouble(rank, reason) => monitor.note(format_args!(
+            "note: rank {rank} cannot help with the boards of others: {reason}"
+        )),
+    });
+    monitor.close();
+    saving.finish()?;
+    linked?;
+    printed?;
+    results.printer.finish(total)
+}
+
+/// Puts the results back among the entries that were no boards.
+struct Results<'a> {
+    format: Format<'a>,
+    printer: Printer<'a>,
+    entries: Peekable<Enumerate<vec::IntoIter<Entry>>>,
+}
+
+impl Results<'_> {
+    /// Prints the result of the next board.
+    fn print(&mut self, result: Result<Box<Report>, Failure>) -> Result<()> {
+        let Some((place, Ok(task))) = self.entries.next() else {
+            return Err(anyhow!("there is a result without a board"));
+        };
+        let answer = match result {
+            Ok(report) => self.format.answer(task, *report),
+            Err(error) if error.is_bad_request => {
+                Ok(Answer::Invalid(format!("{}: {error}", task.origin)))
+            }
+            Err(error) => Err(anyhow::Error::new(error).context(task.origin)),
+        };
+        self.printer.print(place, answer)?;
+        self.print_invalid()
+    }
+
+    /// Prints the entries up to the next board.
+    fn print_invalid(&mut self) -> Result<()> {
+        while let Some((place, Err(message))) = self.entries.next_if(|next| next.1.is_err()) {
+            self.printer.print(place, Ok(Answer::Invalid(message)))?;
+        }
+        Ok(())
+    }
+}
