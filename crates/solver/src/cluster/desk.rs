@@ -26,6 +26,9 @@ const LOT_NODES: u64 = 10_000_000;
 const LOT_UNITS: usize = 48;
 /// Lots shrink towards the end, so that this many are left for each helper.
 const LOTS_AHEAD: usize = 8;
+/// Dealing a lot takes as long as searching this many nodes. With lots smaller than that for each
+/// helper, the helpers would queue for them.
+const DEALING_NODES: u64 = 5000;
 
 /// What a board's thread and its rank's messenger have in common.
 pub(crate) struct Desk {
@@ -102,10 +105,12 @@ impl Round {
     pub(super) fn deal(&self, helpers: usize) -> Vec<(usize, Letters)> {
         let mut state = lock(&self.state);
         let left = self.sheet.prefixes.len() - state.dealt;
-        let by_size = LOT_NODES * state.done as u64 / state.generated.max(1);
-        let most = (left / (LOTS_AHEAD * helpers).max(1)).min(by_size as usize);
+        let units_with = |nodes: u64| (nodes * state.done as u64 / state.generated.max(1)) as usize;
+        let wanted = (left / (LOTS_AHEAD * helpers).max(1))
+            .min(units_with(LOT_NODES))
+            .max(units_with(DEALING_NODES * helpers as u64));
         let count = if state.is_over { 0 } else { left };
-        let units = state.dealt..state.dealt + count.min(most.clamp(1, LOT_UNITS));
+        let units = state.dealt..state.dealt + count.min(wanted.clamp(1, LOT_UNITS));
         state.dealt = units.end;
         let numbered = |unit: usize| (unit, Letters(self.sheet.prefixes[unit].clone()));
         units.map(numbered).collect()

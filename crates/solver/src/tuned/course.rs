@@ -95,6 +95,7 @@ struct Leg {
     nodes: f64,
     /// The route again, if the pass is shared with other processes or with later runs.
     recipe: Option<Recipe>,
+    is_resumed: bool,
 }
 
 impl Course<'_> {
@@ -114,6 +115,7 @@ impl Course<'_> {
             },
             nodes: open.forecast as f64,
             recipe: Some(open.route),
+            is_resumed: true,
         })
     }
 
@@ -145,6 +147,7 @@ impl Course<'_> {
             route: self.route.clone(),
             nodes: nodes.floor(),
             recipe,
+            is_resumed: false,
         }))
     }
 
@@ -185,6 +188,7 @@ impl Course<'_> {
         let mut sweeper = Sweeper {
             job: self.job,
             recipe: leg.recipe.take(),
+            is_resumed: leg.is_resumed,
             peak_memory: self.peak_memory,
         };
         let is_proof = Self::is_divisible(pass) && !pass.seek.keeps_ties();

@@ -19,16 +19,20 @@ const UNIT_NODES: f64 = 150e3;
 /// tens of times that, and a checkpoint loses those that are under way.
 const LONG_UNIT_NODES: f64 = 4e6;
 const FEWEST_UNITS: f64 = 16.0;
+/// A pass that outlasted one run may be far larger than its forecast, and the next run as short.
+const FEWEST_RESUMED_UNITS: usize = 4096;
 /// Between those sizes, a pass has this many units, or this many for each thread if that is more.
 const PLENTY: (usize, usize) = (8192, 64);
 /// A pass with more units than this is searched in sections, so as not to hold them all.
-const SECTION_UNITS: usize = if cfg!(test) { 48 } else { 1 << 18 };
+const SECTION_UNITS: usize = if cfg!(test) { 256 } else { 1 << 18 };
 
 /// Runs the sweeps of one pass: its probes, and then the pass proper.
 pub(super) struct Sweeper<'a> {
     pub(super) job: &'a Job<'a>,
     /// The route, if the pass may be shared with other processes or with later runs.
     pub(super) recipe: Option<Recipe>,
+    /// An earlier run began the pass.
+    pub(super) is_resumed: bool,
     pub(super) peak_memory: usize,
 }
 
@@ -83,7 +87,11 @@ impl Sweeper<'_> {
         };
         let plenty = PLENTY.0.max(PLENTY.1 * threads) as f64;
         let units = (nodes / UNIT_NODES).clamp(FEWEST_UNITS, plenty);
-        units.max(nodes / LONG_UNIT_NODES) as usize
+        let units = units.max(nodes / LONG_UNIT_NODES) as usize;
+        match self.is_resumed {
+            true => units.max(FEWEST_RESUMED_UNITS),
+            false => units,
+        }
     }
 
     fn in_sections(
