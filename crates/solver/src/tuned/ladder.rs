@@ -1,8 +1,8 @@
 //! The steps from a search that needs nothing to the fastest one, and what each of them needs.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use deepen_board::{Board, Size};
 use deepen_heuristics::pdb::{Cells, Partition, Pattern, Shape};
@@ -29,7 +29,7 @@ pub(super) struct Rung {
     is_halved: bool,
     /// Roughly how many times faster than the lowest rung it solves a board that needs it.
     pub(super) speed: f64,
-    pub(super) kit: OnceLock<Arc<Kit>>,
+    pub(super) kit: OnceLock<Kit>,
     /// The seconds that it would have taken to get in hand, when that was first asked.
     pub(super) price: OnceLock<f64>,
     given_up: AtomicBool,
@@ -159,6 +159,15 @@ impl Ladder {
                 .into(),
             false => self.automatic(),
         })
+    }
+
+    /// Whether the work of other boards on `rung` may yet be a reason to leave it.
+    pub(super) fn may_leave(&self, rung: &Rung) -> bool {
+        let top = self
+            .higher
+            .get()
+            .map(|higher| higher.last().unwrap_or(&self.first));
+        !self.is_fixed && top.is_none_or(|top| top.speed > rung.speed)
     }
 
     /// The highest rung that is ready for use.

@@ -9,6 +9,7 @@ mod choose;
 mod course;
 mod kit;
 mod ladder;
+mod ladders;
 mod policy;
 mod probes;
 mod recipe;
@@ -18,21 +19,21 @@ mod stock;
 mod survey;
 mod sweep;
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use deepen_board::{Board, Move};
-use deepen_heuristics::pdb::{self, Partition, PatternDatabase, Positions};
-use deepen_search::{Cancel, Stats};
+use deepen_heuristics::pdb::{self, PatternDatabase, Positions};
+use deepen_search::{Cancel, Limits, Stats};
 
 use self::course::{Course, Pace};
 use self::kit::Kit;
 use self::ladder::{Ladder, Rung};
+use self::ladders::{Ladders, partition, standard_partition};
 use self::policy::Policy;
 pub(crate) use self::sheet::Sheet;
 use self::stock::Stock;
 use self::survey::{Direction, Route};
-use crate::cache::{Shelf, Store, TableError};
+use crate::cache::{Store, TableError};
 use crate::front::{Found, Job};
 use crate::kernel::{Guide, Simd};
 use crate::{Error, Heuristic};
@@ -41,7 +42,7 @@ use crate::{Error, Heuristic};
 #[derive(Default)]
 pub(crate) struct Tuned {
     stock: Stock,
-    ladders: Shelf<(Board, Heuristic), Ladder>,
+    ladders: Ladders,
 }
 
 /// [`Tuned`], with what it may use of the machine.
@@ -70,20 +71,19 @@ impl Workshop<'_> {
     }
 
     pub(crate) fn search(&self, job: &Job<'_>) -> Result<Found, Error> {
-        let cancel = job.limits.cancel.clone().unwrap_or_default();
-        let ladder = self.ladder(job.goal, &job.options.heuristic)?;
+        let ladder = self.tuned.ladders.get(job.goal, &job.options.heuristic)?;
         let mut rung = if ladder.is_fixed {
             &ladder.first
         } else {
             ladder.highest_ready()
         };
-        let mut kit = self.kit(&ladder, rung, &cancel)?;
+        let mut kit = self.kit(ladder, rung, job.limits)?;
         let start = Positions::new(job.board, job.goal)
             .ok_or(TableError::from(pdb::Error::BoardTooLarge(job.goal.size())))?;
         let (mut so_far, mut pace, mut limits) =
             (None::<Found>, Pace::default(), job.limits.clone());
         loop {
-            let mut policy = Policy::new(self, job, &limits, &ladder, rung, &kit);
+            let mut policy = Policy::new(self, job, &limits, ladder, rung, kit);
             let route = Route {
                 kernel: kit.kernel(kit.guide.clone(), start),
                 direction: Direction::Forward,
@@ -103,13 +103,15 @@ impl Workshop<'_> {
                 peak_memory: 0,
             };
             let found = resume(&stage, so_far.take(), &mut course)?;
-            rung.ledger.record(course.spent);
+            if ladder.may_leave(rung) {
+                rung.ledger.record(course.spent);
+            }
             pace = course.pace;
             let Some(higher) = policy.higher else {
                 return Ok(found);
             };
             let climbing = Instant::now();
-            match self.kit(&ladder, higher, &cancel) {
+            match self.kit(ladder, higher, job.limits) {
                 Ok(better) => {
                     (pace, rung, kit) = (pace.scaled(rung.speed / higher.speed), higher, better)
                 }
@@ -150,7 +152,7 @@ impl Workshop<'_> {
 
     /// Stores every rung for `goal` that fits the memory.
     pub(crate) fn prepare(&self, goal: &Board, cancel: &Cancel) -> Result<(), TableError> {
-        let ladder = self.ladder(goal, &Heuristic::Auto)?;
+        let ladder = self.tuned.ladders.get(goal, &Heuristic::Auto)?;
         ladder
             .higher()
             .iter()
@@ -160,13 +162,6 @@ impl Workshop<'_> {
             })
     }
 
-    fn ladder(&self, goal: &Board, heuristic: &Heuristic) -> Result<Arc<Ladder>, TableError> {
-        let make = || Ladder::new(goal, partition(goal, heuristic)?.as_ref());
-        self.tuned
-            .ladders
-            .get_or_make((goal.clone(), heuristic.clone()), &Cancel::new(), make)
-    }
-
     fn fetch(&self, rung: &Rung, goal: &Board, cancel: &Cancel) -> Result<(), TableError> {
         let items = rung.items(goal, self.memory);
         self.tuned
@@ -174,10 +169,16 @@ impl Workshop<'_> {
             .fetch(self.store, &items, self.memory, cancel)
     }
 
-    fn kit(&self, ladder: &Ladder, rung: &Rung, cancel: &Cancel) -> Result<Arc<Kit>, TableError> {
+    fn kit<'r>(
+        &self,
+        ladder: &Ladder,
+        rung: &'r Rung,
+        limits: &Limits,
+    ) -> Result<&'r Kit, TableError> {
         if let Some(kit) = rung.kit.get() {
-            return Ok(kit.clone());
+            return Ok(kit);
         }
+        let cancel = &limits.cancel.clone().unwrap_or_default();
         self.fetch(rung, &ladder.goal, cancel)?;
         let kit = Kit::new(
             self.simd,
@@ -187,7 +188,7 @@ impl Workshop<'_> {
             self.store,
             cancel,
         )?;
-        Ok(rung.kit.get_or_init(|| kit.into()).clone())
+        Ok(rung.kit.get_or_init(|| kit))
     }
 }
 
@@ -218,19 +219,4 @@ fn resume(job: &Job<'_>, so_far: Option<Found>, course: &mut Course<'_>) -> Resu
     stats.completed.generated -= 1;
     stats += found.stats;
     Ok(Found { stats, ..found })
-}
-
-/// The partition that `heuristic` fixes. The Manhattan distance is that of no patterns.
-fn partition(goal: &Board, heuristic: &Heuristic) -> Result<Option<Partition>, pdb::Error> {
-    match heuristic {
-        Heuristic::Auto => Ok(None),
-        Heuristic::Pdb => standard_partition(goal).map(Some),
-        Heuristic::Partition(partition) => Ok(Some(partition.clone())),
-        _ => Partition::new([]).map(Some),
-    }
-}
-
-/// At least two patterns, whose tables take under a second to build.
-fn standard_partition(goal: &Board) -> Result<Partition, pdb::Error> {
-    Partition::compact(goal, (goal.size().cells() / 2).min(6))
 }
