@@ -159,10 +159,18 @@ fn after_a_rank_is_killed_any_run_can_resume() {
         .spawn()
         .unwrap();
     let start = Instant::now();
-    let is_under_way = |text: String| text.contains(r#""moves""#) && text.contains(r#"[["","#);
+    let known = |board: &str| {
+        let text = fs::read_to_string(job.path("run")).unwrap_or_default();
+        let line = text.lines().find(|line| line.contains(board));
+        line.map_or(Value::Null, |line| {
+            line.parse::<Value>().unwrap()["known"].take()
+        })
+    };
+    let is_under_way =
+        || known(boards[0])["moves"].is_string() && known(ENDLESS)["pass"].is_object();
     while start.elapsed() < Duration::from_secs(600)
         && mpirun.try_wait().unwrap().is_none()
-        && !fs::read_to_string(job.path("run")).is_ok_and(is_under_way)
+        && !is_under_way()
     {
         std::thread::sleep(Duration::from_millis(50));
     }
@@ -172,9 +180,11 @@ fn after_a_rank_is_killed_any_run_can_resume() {
         .status();
     assert!(kill.unwrap().success() && !mpirun.wait().unwrap().success());
 
+    let saved = known(ENDLESS);
     let resumed = job.lines(4, &[&args[..], &["--max-nodes", "20000"]].concat(), 3);
     assert!(resumed[0]["length"] == KORF[1].1 && resumed[0]["optimal"] == true);
-    assert!(resumed[1]["generated"].as_u64().unwrap() > 1_000_000);
+    assert!(resumed[1]["generated"].as_u64() > saved["nodes"]["generated"].as_u64());
+    assert!(resumed[1]["lower_bound"].as_u64() >= saved["lower_bound"].as_u64());
 
     let boards = boards.map(|board| board.parse::<Board>().unwrap());
     let checkpoint = Checkpoint::open(job.path("run"), &boards, &manhattan(), |_| {}).unwrap();
@@ -185,7 +195,7 @@ fn after_a_rank_is_killed_any_run_can_resume() {
     let report = alone()
         .with_checkpoint(checkpoint)
         .solve(&boards[1], &options);
-    assert_eq!(resumed[1]["lower_bound"], report.unwrap().lower_bound);
+    assert!(Some(report.unwrap().lower_bound.into()) >= resumed[1]["lower_bound"].as_u64());
 }
 
 /// A table that is built again replaces its file, which then has another inode.

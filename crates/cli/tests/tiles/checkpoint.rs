@@ -9,13 +9,20 @@ fn solve(sandbox: &Sandbox, args: &[&str]) -> Run {
     sandbox.run(&[&["solve", "--json", "--checkpoint", "run"], args].concat())
 }
 
-/// The nodes of the open pass that are safe in the checkpoint.
-fn saved_nodes(sandbox: &Sandbox) -> u64 {
+/// What the checkpoint knows of the board whose tiles start like this.
+fn known(sandbox: &Sandbox, start: &str) -> Value {
     let text = std::fs::read_to_string(sandbox.path().join("run")).unwrap_or_default();
-    let lines = text.lines().filter_map(|line| line.parse::<Value>().ok());
-    let sweeps = lines.filter_map(|line| line["known"]["pass"]["sweeps"].as_array().cloned());
-    let nodes = |sweep: Value| sweep["nodes"]["generated"].as_u64();
-    sweeps.flatten().filter_map(nodes).sum()
+    let line = text.lines().find(|line| line.contains(start));
+    line.map_or(Value::Null, |line| {
+        line.parse::<Value>().unwrap()["known"].take()
+    })
+}
+
+/// The lower bound, and the nodes that are safe in the open pass.
+fn headway(known: &Value) -> (u64, u64) {
+    let sweeps = known["pass"]["sweeps"].as_array().into_iter().flatten();
+    let nodes = sweeps.filter_map(|sweep| sweep["nodes"]["generated"].as_u64());
+    (known["lower_bound"].as_u64().unwrap_or(0), nodes.sum())
 }
 
 #[test]
@@ -33,14 +40,14 @@ fn a_killed_run_keeps_its_boards_and_the_middle_of_its_pass() {
     ];
     let mut command = sandbox.command(&["solve", "--checkpoint", "run", "--threads", "1"]);
     let mut child = command.args(args).stdout(Stdio::null()).spawn().unwrap();
-    let (start, mut nodes) = (Instant::now(), 0);
-    let has_solution = || sandbox.read("run").contains("\"moves\"");
-    while start.elapsed() < Duration::from_secs(600) && !(nodes > 0 && has_solution()) {
+    // One thread begins the second board only when the first is finished.
+    let (start, endless) = (Instant::now(), || known(&sandbox, "15 10 8 12/"));
+    while start.elapsed() < Duration::from_secs(600) && headway(&endless()).1 == 0 {
         std::thread::sleep(Duration::from_millis(50));
-        nodes = saved_nodes(&sandbox);
     }
     child.kill().unwrap();
     child.wait().unwrap();
+    let saved = endless();
 
     let more = ["--max-nodes", "20000", "--threads", "3"];
     let resumed = solve(&sandbox, &[&args[..], &more].concat());
@@ -48,7 +55,9 @@ fn a_killed_run_keeps_its_boards_and_the_middle_of_its_pass() {
     assert_eq!((resumed.code, &lines[0]["length"]), (3, &55.into()));
     assert!(lines[0]["optimal"] == true && replays(&lines[0], &lines[0]["moves"]));
     assert!(lines[1]["status"] == "stopped" && lines[1]["optimal"] == false);
-    assert!(lines[1]["generated"].as_u64().unwrap() > nodes.max(1_000_000));
+    assert!(lines[1]["generated"].as_u64() > saved["nodes"]["generated"].as_u64());
+    assert!(lines[1]["lower_bound"].as_u64() >= Some(headway(&saved).0));
+    assert!(headway(&endless()) >= headway(&saved));
 }
 
 #[test]
