@@ -1,5 +1,6 @@
 //! Tables between runs, and between the threads of one run.
 
+mod deadline;
 mod file;
 mod shelf;
 mod store;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
+pub(crate) use self::deadline::within;
 pub use self::file::Damage;
 pub(crate) use self::shelf::Shelf;
 pub(crate) use self::store::Store;

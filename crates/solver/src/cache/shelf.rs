@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, OnceLock, TryLockError};
 use std::time::Duration;
 
 use deepen_search::Cancel;
 
 use super::TableError;
+use crate::lock;
 
 pub(crate) struct Shelf<K, V>(Mutex<HashMap<K, Arc<Slot<V>>>>);
 
@@ -24,8 +25,7 @@ impl<K, V> Default for Shelf<K, V> {
 
 impl<K: Eq + Hash, V> Shelf<K, V> {
     pub(crate) fn get(&self, key: &K) -> Option<Arc<V>> {
-        let slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        slots.get(key)?.value.get().cloned()
+        lock(&self.0).get(key)?.value.get().cloned()
     }
 
     /// The value for `key`. One caller makes it while the others wait; if it fails, the next tries.
@@ -41,13 +41,7 @@ impl<K: Eq + Hash, V> Shelf<K, V> {
                 making: Mutex::new(()),
             })
         };
-        let slot = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_insert_with(empty)
-            .clone();
+        let slot = lock(&self.0).entry(key).or_insert_with(empty).clone();
         let _making = wait_for(cancel, || match slot.making.try_lock() {
             Err(TryLockError::WouldBlock) if slot.value.get().is_none() => None,
             turn => Some(turn),

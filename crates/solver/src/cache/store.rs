@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use bytesize::ByteSize;
 use deepen_heuristics::pdb;
 use deepen_search::Cancel;
 use memmap2::{Mmap, MmapMut};
@@ -60,7 +61,7 @@ pub enum TableError {
     #[error(transparent)]
     Pattern(pdb::Error),
     /// The tables that were asked for do not fit the memory limit.
-    #[error("the tables need about {} MiB, and the memory limit is {} MiB", needed >> 20, limit >> 20)]
+    #[error("the tables need about {}, and the memory limit is {}", ByteSize(*needed), ByteSize(*limit))]
     TooLarge {
         /// Bytes, with the room to build them.
         needed: u64,

@@ -2,10 +2,11 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use deepen_search::Cancel;
+use deepen_search::{Cancel, Limits};
 
-use super::{Cache, Damage, Note, Store};
+use super::{Cache, Damage, Note, Store, TableError, within};
 
 const TABLE: &[u8] = b"the bytes of a table";
 
@@ -101,4 +102,16 @@ fn a_killed_writers_file_is_swept_up_and_strangers_files_are_not() {
         .map(|entry| entry.unwrap().path())
         .collect();
     assert_eq!(left, [stranger]);
+}
+
+#[test]
+fn a_timeout_ends_the_wait_for_another_builder() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::at(folder.path());
+    let builder = cache.lock_file("t").unwrap();
+    builder.lock().unwrap();
+    let store = Store::new(move || Some(cache.clone()), None);
+    let limits = Limits::new().timeout(Duration::from_millis(5));
+    let table = within(&limits, |cancel| store.bytes("t", cancel, || Ok(TABLE)));
+    assert!(matches!(table, Err(TableError::Cancelled)));
 }

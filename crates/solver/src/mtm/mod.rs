@@ -15,36 +15,33 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use deepen_board::{Board, Size, Slide};
-use deepen_search::{
-    Cancel, Driver, Outcome, Stats, Status, Stop, Tree,
-    engine::{DepthFirst, Parallel},
-};
+use deepen_search::engine::{DepthFirst, Parallel, Split};
+use deepen_search::{Cancel, Driver, Limits, Outcome, Stats, Status, Stop, Tree};
 
-use self::{
-    blocks::Blocks,
-    lookups::{Lookups, Symmetry},
-    table::{Plan, Table},
-};
-pub(crate) use self::{crossings::Crossings, slides::Slides};
-use crate::{
-    Error,
-    cache::{Shelf, Store, TableError},
-    front::{Found, Job, Turn},
-};
+use self::blocks::Blocks;
+pub(crate) use self::crossings::Crossings;
+use self::lookups::{Lookups, Symmetry};
+pub(crate) use self::slides::Slides;
+use self::table::{Plan, Table};
+use crate::cache::{Shelf, Store, TableError, within};
+use crate::front::{Found, Job, Turn};
+use crate::{Error, lock};
+
+type Answer = Result<Outcome<Slide, u32>, deepen_search::Error>;
 
 /// The most lines of the tables of each tier: about 0.1 s and 8 s to build on one thread.
 const TIERS: [u64; 2] = [2_000_000, 160_000_000];
-/// Tables are taken after one node of search for this many of their lines, or this many if they
-/// need only be loaded. That is a twentieth of the time that they will take, and each
-/// tier makes a hard search tens of times faster.
-const LINES_PER_NODE: u64 = 8;
-const STORED_LINES_PER_NODE: u64 = 2000;
+/// Lines that are built in a second on one thread, and that are loaded.
+const LINES_A_SECOND: f64 = 20e6;
+const STORED_LINES_A_SECOND: f64 = 5e9;
+/// Tables are taken after this many nodes of search for each second that they will take. That is a
+/// twentieth of the time, and each tier makes a hard search tens of times faster.
+const NODES_A_SECOND: f64 = 2.5e6;
 /// Colours take two bits a cell, and ranks three pieces of eight tiles.
 const MAX_TABLE_CELLS: usize = 25;
 
@@ -75,36 +72,38 @@ impl Mtm {
         store: &Store,
         memory: &dyn Fn() -> u64,
     ) -> Result<Found, Error> {
-        let (mut proved, mut stats) = (0, Stats::default());
+        let (mut proved, mut stats, mut waited) = (0, Stats::default(), Duration::ZERO);
+        let mut may_advance = true;
         loop {
             let account = self.account(job.goal, memory, |account| account.clone());
-            let limits = job.limits_after(&stats);
-            let allowance = account
-                .allowance(store, job.waiting)
-                .filter(|&nodes| limits.max_nodes.is_none_or(|left| nodes < left));
+            let elapsed = stats.elapsed + waited;
+            let limits = job.limits_after(&Stats { elapsed, ..stats });
+            let allowance = account.allowance(store, job.waiting, &limits);
+            let allowance = allowance.filter(|_| may_advance);
             let nodes = allowance.or(limits.max_nodes);
-            let driver = job.driver().limits(limits.max_nodes(nodes)).proved(proved);
-            let outcome = deepen(job, driver, account.tables.as_ref())?;
+            let driver = job.driver().limits(limits.clone().max_nodes(nodes));
+            let outcome = deepen(job, driver.proved(proved), account.tables.as_ref())?;
             self.account(job.goal, memory, |account| {
                 account.spent += outcome.stats.counts.generated
             });
             stats += outcome.stats;
             proved = outcome.lower_bound;
-            let status = match outcome.status {
-                Status::Stopped(Stop::Nodes) if allowance.is_some() => {
-                    match self.advance(job, store, &account) {
-                        Ok(()) => continue,
-                        Err(TableError::Cancelled) => Status::Stopped(Stop::Cancelled),
-                        Err(error) => return Err(error.into()),
-                    }
-                }
-                status => status,
-            };
-            return Ok(Slide::found(Outcome {
-                status,
-                stats,
-                ..outcome
-            }));
+            if allowance.is_none() || outcome.status != Status::Stopped(Stop::Nodes) {
+                return Ok(Slide::found(Outcome { stats, ..outcome }));
+            }
+            let start = Instant::now();
+            let time = time_for_tables(&limits, job.waiting);
+            let time = time.map(|time| time.saturating_sub(outcome.stats.elapsed));
+            let advance = |cancel: &Cancel| self.advance(job.goal, store, &account, cancel);
+            match within(&limits.timeout(time), advance) {
+                // The search goes on as it was, unless the same limit stops it.
+                Err(TableError::Cancelled) => may_advance = false,
+                advanced => advanced?,
+            }
+            // Tables that serve a whole batch are not one board's to pay for.
+            if job.waiting == 0 {
+                waited += start.elapsed();
+            }
         }
     }
 
@@ -134,10 +133,6 @@ impl Mtm {
         Ok([table(rows)?, table(columns)?])
     }
 
-    fn ledger(&self) -> MutexGuard<'_, HashMap<(Size, usize), Account>> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn account<T>(
         &self,
         goal: &Board,
@@ -149,27 +144,30 @@ impl Mtm {
             ..Account::default()
         };
         visit(
-            self.ledger()
+            lock(&self.ledger)
                 .entry((goal.size(), goal.blank()))
                 .or_insert_with(open),
         )
     }
 
     /// Takes the tier after that of `account`, or a later one that need only be loaded.
-    fn advance(&self, job: &Job<'_>, store: &Store, account: &Account) -> Result<(), TableError> {
+    fn advance(
+        &self,
+        goal: &Board,
+        store: &Store,
+        account: &Account,
+        cancel: &Cancel,
+    ) -> Result<(), TableError> {
         let tier = account.next_tier(store);
-        let cancel = job.limits.cancel.clone().unwrap_or_default();
-        let tables = Some(self.fetch(account.tiers[tier], store, &cancel)?);
+        let tables = Some(self.fetch(account.tiers[tier], store, cancel)?);
         let next = Account {
             taken: tier + 1,
             tables,
             spent: 0,
             tiers: account.tiers.clone(),
         };
-        let mut ledger = self.ledger();
-        let current = ledger
-            .entry((job.goal.size(), job.goal.blank()))
-            .or_default();
+        let mut ledger = lock(&self.ledger);
+        let current = ledger.entry((goal.size(), goal.blank())).or_default();
         if current.taken < next.taken {
             *current = next;
         }
@@ -185,21 +183,33 @@ impl Account {
             .unwrap_or(self.taken)
     }
 
-    /// The nodes that a board may take before larger tables are due, if there are any.
-    fn allowance(&self, store: &Store, waiting: usize) -> Option<u64> {
+    /// The nodes that a board may take before larger tables are due, if there are any that
+    /// `limits` leave the time and the nodes to use.
+    fn allowance(&self, store: &Store, waiting: usize, limits: &Limits) -> Option<u64> {
         let [rows, columns] = self.tiers.get(self.next_tier(store))?;
-        let cost = |plan: &Plan| {
-            plan.lines()
-                / if plan.is_stored(store) {
-                    STORED_LINES_PER_NODE
-                } else {
-                    LINES_PER_NODE
-                }
+        let seconds = |plan: &Plan| match plan.is_stored(store) {
+            true => plan.lines() as f64 / STORED_LINES_A_SECOND,
+            false => plan.lines() as f64 / LINES_A_SECOND,
         };
-        let due = cost(rows) + if columns == rows { 0 } else { cost(columns) };
+        let seconds = seconds(rows)
+            + if columns == rows {
+                0.0
+            } else {
+                seconds(columns)
+            };
+        let due = ((seconds * NODES_A_SECOND) as u64).saturating_sub(self.spent);
         // One hard board says something of those behind it, but not much.
-        Some(due.saturating_sub(self.spent) / (1 + waiting.min(7) as u64))
+        let nodes = due / (1 + waiting.min(7) as u64);
+        let has_time =
+            time_for_tables(limits, waiting).is_none_or(|time| seconds < time.as_secs_f64());
+        (has_time && limits.max_nodes.is_none_or(|left| nodes < left)).then_some(nodes)
     }
+}
+
+/// Tables may take the time of this board and of those behind it.
+fn time_for_tables(limits: &Limits, waiting: usize) -> Option<Duration> {
+    let boards = u32::try_from(waiting).map_or(u32::MAX, |waiting| waiting.saturating_add(1));
+    limits.timeout.map(|time| time.saturating_mul(boards))
 }
 
 /// The plans of each tier that is worth having. Saving a table briefly takes twice its size.
@@ -221,22 +231,28 @@ fn tiers(goal: &Board, memory: &dyn Fn() -> u64) -> Vec<[Plan; 2]> {
 
 fn deepen(
     job: &Job<'_>,
-    mut driver: Driver<'_, Slide, u32>,
+    driver: Driver<'_, Slide, u32>,
     tables: Option<&[Arc<Table>; 2]>,
-) -> Result<Outcome<Slide, u32>, deepen_search::Error> {
-    let (board, goal, parallel) = (job.board, job.goal, job.options.parallel);
+) -> Answer {
+    let Job { board, goal, .. } = *job;
     if let Some(tables) = tables {
         let lookups = Lookups::new(goal, tables);
-        let mut engine = Blocks::new(&lookups, board, goal);
-        return if parallel {
-            driver.run(&mut Parallel::new(engine))
-        } else {
-            driver.run(&mut engine)
-        };
+        return run(job, driver, Blocks::new(&lookups, board, goal));
     }
     let (slides, crossings) = (Slides::new(goal), Crossings::new(goal));
-    let mut engine = DepthFirst::new(&slides, &crossings, board.into(), Tree, ());
-    if parallel {
+    run(
+        job,
+        driver,
+        DepthFirst::new(&slides, &crossings, board.into(), Tree, ()),
+    )
+}
+
+fn run(
+    job: &Job<'_>,
+    mut driver: Driver<'_, Slide, u32>,
+    mut engine: impl Split<Move = Slide, Cost = u32> + Send,
+) -> Answer {
+    if job.options.parallel {
         driver.run(&mut Parallel::new(engine))
     } else {
         driver.run(&mut engine)
