@@ -9,7 +9,7 @@ use core::ops::ControlFlow;
 
 pub use crate::depth_first::DepthFirst;
 #[cfg(feature = "rayon")]
-pub use crate::parallel::{Dealer, InOrder, Parallel};
+pub use crate::parallel::Parallel;
 use crate::{Budget, Cost, Counts, Error, Stop, cost};
 
 /// Something that can search everything within a cost bound.
@@ -78,28 +78,9 @@ pub trait Split: Engine + Sized {
         units: usize,
         listener: &mut dyn Listener<Self::Move, Self::Cost>,
     ) -> Result<Frontier<Self::Move, Self::Cost>, Error> {
-        /// Each prefix is replayed from the start, so a corridor must not be followed for ever.
-        const MAX_LEVELS: usize = 64;
-
-        let mut report = Report::default();
-        let mut prefixes = vec![Vec::new()];
-        let mut children = Vec::new();
-        for _ in 0..MAX_LEVELS {
-            if prefixes.len() >= units {
-                break;
-            }
-            for prefix in core::mem::take(&mut prefixes) {
-                report.merge(self.branch(pass, &prefix, &mut children, listener)?);
-                if report.end != End::Completed {
-                    return Ok(Frontier {
-                        prefixes: Vec::new(),
-                        report,
-                    });
-                }
-                prefixes.extend(children.drain(..).map(|mv| [&prefix[..], &[mv]].concat()));
-            }
-        }
-        Ok(Frontier { prefixes, report })
+        Frontier::by_levels(units, &mut |prefix, children| {
+            self.branch(pass, prefix, children, listener)
+        })
     }
 }
 
@@ -110,6 +91,33 @@ pub struct Frontier<M, C> {
     pub prefixes: Vec<Vec<M>>,
     /// The work above the units.
     pub report: Report<C>,
+}
+
+/// [`Split::branch`], for a given engine, pass and listener.
+type Branch<'a, M, C> = dyn FnMut(&[M], &mut Vec<M>) -> Result<Report<C>, Error> + 'a;
+
+impl<M: Clone, C: Cost> Frontier<M, C> {
+    /// Each prefix is replayed from the start, so a corridor must not be followed for ever.
+    const MAX_LEVELS: usize = 64;
+
+    fn by_levels(units: usize, branch: &mut Branch<'_, M, C>) -> Result<Self, Error> {
+        let mut report = Report::default();
+        let (mut prefixes, mut children) = (vec![Vec::new()], Vec::new());
+        for _ in 0..Self::MAX_LEVELS {
+            if prefixes.len() >= units {
+                break;
+            }
+            for prefix in core::mem::take(&mut prefixes) {
+                report.merge(branch(&prefix, &mut children)?);
+                if report.end != End::Completed {
+                    let prefixes = Vec::new();
+                    return Ok(Self { prefixes, report });
+                }
+                prefixes.extend(children.drain(..).map(|mv| [&prefix[..], &[mv]].concat()));
+            }
+        }
+        Ok(Self { prefixes, report })
+    }
 }
 
 /// The terms of one pass.

@@ -6,6 +6,8 @@ use core::sync::atomic::{AtomicBool, Ordering};
 #[cfg(feature = "std")]
 use core::time::Duration;
 
+use crate::Stats;
+
 /// What one search may spend. The default sets no limit.
 ///
 /// Limits are honoured inside a pass, within a few milliseconds.
@@ -64,6 +66,26 @@ impl Limits {
         self.cancel = cancel.into();
         self
     }
+
+    /// What is left for a second search, after one that did this much work.
+    ///
+    /// ```
+    /// use deepen_search::{Limits, Search};
+    ///
+    /// let limits = Limits::new().max_nodes(100);
+    /// let mut first = Search::new(0, |&n| [(n + 1, 1)], |_| 0, |&n| n == 9).limits(limits.clone());
+    /// assert_eq!(limits.after(&first.bfs()?.stats).max_nodes, Some(90));
+    /// # Ok::<(), deepen_search::Error>(())
+    /// ```
+    #[must_use]
+    pub fn after(&self, spent: &Stats) -> Self {
+        Self {
+            #[cfg(feature = "std")]
+            timeout: self.timeout.map(|time| time.saturating_sub(spent.elapsed)),
+            max_nodes: (self.max_nodes).map(|nodes| nodes.saturating_sub(spent.counts.generated)),
+            ..self.clone()
+        }
+    }
 }
 
 /// Stops searches from another thread, a signal handler or a callback. Clones share one flag.
@@ -85,6 +107,13 @@ impl Cancel {
     #[inline]
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// A handle that is cancelled while the flag is set, as by a signal handler.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
     }
 }
 

@@ -4,16 +4,18 @@
 //! solutions to it, and it reads the post between its own units and solutions.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
+use core::ops::{ControlFlow, Range};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Dealer;
 use crate::engine::{End, Engine, Listener, Pass, Report, Seek};
 use crate::{Cost, Error, cost};
 
 /// Letters that may wait for the caller before helpers have to.
 const POST_CAPACITY: usize = 1024;
+
+/// An engine of any type, so that the crew is compiled once for all of them.
+pub(super) type Hand<'e, M, C> = dyn Engine<Move = M, Cost = C> + Send + 'e;
 
 enum Letter<M, C> {
     Solution(Vec<M>, C),
@@ -25,11 +27,12 @@ pub(super) struct Crew<'a, M, C> {
     /// Its budget is the crew's own, so halting it ends no more than this pass.
     pass: Pass<'a, C>,
     prefixes: &'a [Vec<M>],
-    ledger: Mutex<Ledger<'a, M, C>>,
+    ledger: Mutex<Ledger<M, C>>,
 }
 
-struct Ledger<'a, M, C> {
-    dealer: &'a mut dyn Dealer<M, C>,
+struct Ledger<M, C> {
+    /// The units that no thread has taken.
+    units: Range<usize>,
     /// The bound for the next unit; branch and bound lowers it.
     bound: C,
     report: Report<C>,
@@ -40,15 +43,9 @@ struct Ledger<'a, M, C> {
 }
 
 impl<'a, M: Clone + Send + Sync, C: Cost> Crew<'a, M, C> {
-    pub(super) fn new(
-        pass: Pass<'a, C>,
-        prefixes: &'a [Vec<M>],
-        dealer: &'a mut dyn Dealer<M, C>,
-        report: Report<C>,
-    ) -> Self {
-        dealer.open(&pass, prefixes);
+    pub(super) fn new(pass: Pass<'a, C>, prefixes: &'a [Vec<M>], report: Report<C>) -> Self {
         let ledger = Ledger {
-            dealer,
+            units: 0..prefixes.len(),
             bound: pass.bound,
             report,
             done: 0,
@@ -62,15 +59,12 @@ impl<'a, M: Clone + Send + Sync, C: Cost> Crew<'a, M, C> {
         }
     }
 
-    pub(super) fn run<E>(
+    pub(super) fn run(
         self,
-        engine: &mut E,
-        forks: &mut [E],
+        engine: &mut Hand<'_, M, C>,
+        forks: Vec<&mut Hand<'_, M, C>>,
         listener: &mut dyn Listener<M, C>,
-    ) -> Result<Report<C>, Error>
-    where
-        E: Engine<Move = M, Cost = C> + Send,
-    {
+    ) -> Result<Report<C>, Error> {
         let (sender, inbox) = mpsc::sync_channel(POST_CAPACITY);
         self.ledger().post = Some(sender);
         let crew = &self;
@@ -95,13 +89,11 @@ impl<'a, M: Clone + Send + Sync, C: Cost> Crew<'a, M, C> {
                 caller.read(letter);
             }
         });
-        let mut ledger = self.ledger();
-        let elsewhere = ledger.dealer.close();
-        ledger.report.merge(elsewhere);
+        let ledger = self.ledger();
         ledger.error.map_or(Ok(ledger.report), Err)
     }
 
-    fn help(&self, engine: &mut impl Engine<Move = M, Cost = C>) {
+    fn help(&self, engine: &mut Hand<'_, M, C>) {
         let Some(post) = self.ledger().post.clone() else {
             return;
         };
@@ -120,11 +112,7 @@ impl<'a, M: Clone + Send + Sync, C: Cost> Crew<'a, M, C> {
     }
 
     /// Searches the next unit; false if there was none.
-    fn search_unit(
-        &self,
-        engine: &mut impl Engine<Move = M, Cost = C>,
-        listener: &mut dyn Listener<M, C>,
-    ) -> bool {
+    fn search_unit(&self, engine: &mut Hand<'_, M, C>, listener: &mut dyn Listener<M, C>) -> bool {
         let Some((unit, bound)) = self.ledger().draw() else {
             return false;
         };
@@ -134,7 +122,7 @@ impl<'a, M: Clone + Send + Sync, C: Cost> Crew<'a, M, C> {
             listener,
         );
         let mut ledger = self.ledger();
-        ledger.record(unit, result);
+        ledger.record(result);
         // Units can be too short for their meters ever to look at the limits.
         if let Err(stop) = self.pass.budget.check() {
             ledger.report.merge(Report {
@@ -162,12 +150,12 @@ impl<'a, M: Clone + Send + Sync, C: Cost> Crew<'a, M, C> {
     }
 
     /// A panic is passed on by the scope; until then the ledger is good enough to wind down with.
-    fn ledger(&self) -> MutexGuard<'_, Ledger<'a, M, C>> {
+    fn ledger(&self) -> MutexGuard<'_, Ledger<M, C>> {
         self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<M, C: Cost> Ledger<'_, M, C> {
+impl<M, C: Cost> Ledger<M, C> {
     fn is_over(&self) -> bool {
         self.report.end != End::Completed || self.error.is_some()
     }
@@ -176,14 +164,13 @@ impl<M, C: Cost> Ledger<'_, M, C> {
         if self.is_over() {
             None
         } else {
-            Some((self.dealer.deal()?, self.bound))
+            Some((self.units.next()?, self.bound))
         }
     }
 
-    fn record(&mut self, unit: usize, result: Result<Report<C>, Error>) {
+    fn record(&mut self, result: Result<Report<C>, Error>) {
         match result {
             Ok(report) => {
-                self.dealer.finished(unit, &report);
                 self.done += usize::from(report.end == End::Completed);
                 self.report.merge(report);
             }

@@ -1,12 +1,10 @@
 //! Passes on several threads.
 
 mod crew;
-mod dealer;
 
 use alloc::vec::Vec;
 
-use self::crew::Crew;
-pub use self::dealer::{Dealer, InOrder};
+use self::crew::{Crew, Hand};
 use crate::engine::{End, Engine, Listener, Pass, Report, Split};
 use crate::{Counts, Error, Stop};
 
@@ -18,11 +16,10 @@ use crate::{Counts, Error, Stop};
 ///
 /// So do passes that live on their transposition table, as on a grid or a road map. Threads have a
 /// table each, and would repeat one another's work.
-pub struct Parallel<E, D = InOrder> {
+pub struct Parallel<E> {
     engine: E,
     /// One for each other thread, kept from pass to pass for the sake of their caches.
     forks: Vec<E>,
-    dealer: D,
     grain: u64,
     /// The last pass, from which the next is judged.
     last: Counts,
@@ -31,25 +28,22 @@ pub struct Parallel<E, D = InOrder> {
 }
 
 impl<E: Split> Parallel<E> {
-    /// Wraps `engine`. No thread is touched until a pass is large enough.
-    pub fn new(engine: E) -> Self {
-        Self {
-            engine,
-            forks: Vec::new(),
-            dealer: InOrder::default(),
-            grain: 20_000,
-            last: Counts::default(),
-            passes: 0,
-        }
-    }
-}
-
-impl<E: Split, D> Parallel<E, D> {
     /// A pass that was expected to be small is started again, split, after this many grains.
     const PATIENCE: u64 = 16;
     const UNITS_PER_GRAIN: u64 = 4;
     const MIN_UNITS: u64 = 64;
     const MAX_UNITS: u64 = 8192;
+
+    /// Wraps `engine`. No thread is touched until a pass is large enough.
+    pub fn new(engine: E) -> Self {
+        Self {
+            engine,
+            forks: Vec::new(),
+            grain: 20_000,
+            last: Counts::default(),
+            passes: 0,
+        }
+    }
 
     /// Splits a pass once the one before it has generated this many nodes: about 100 µs of work.
     #[must_use]
@@ -58,31 +52,6 @@ impl<E: Split, D> Parallel<E, D> {
             grain: nodes.max(1),
             ..self
         }
-    }
-
-    /// Takes the units of each split pass from `dealer`.
-    pub fn dealer<T: Dealer<E::Move, E::Cost>>(self, dealer: T) -> Parallel<E, T> {
-        let Self {
-            engine,
-            forks,
-            grain,
-            last,
-            passes,
-            ..
-        } = self;
-        Parallel {
-            engine,
-            forks,
-            dealer,
-            grain,
-            last,
-            passes,
-        }
-    }
-
-    /// The wrapped engine.
-    pub fn into_inner(self) -> E {
-        self.engine
     }
 
     fn lives_on_its_table(&self) -> bool {
@@ -120,11 +89,7 @@ impl<E: Split, D> Parallel<E, D> {
     }
 }
 
-impl<E, D> Parallel<E, D>
-where
-    E: Split<Move: Send + Sync> + Send,
-    D: Dealer<E::Move, E::Cost>,
-{
+impl<E: Split<Move: Send + Sync> + Send> Parallel<E> {
     /// Splits the pass into about `units` units, and shares them out.
     fn together(
         &mut self,
@@ -151,18 +116,15 @@ where
         let threads = rayon::current_num_threads();
         self.forks.resize_with(threads - 1, || self.engine.fork());
         let budget = &pass.budget.portion(u64::MAX).shared_by(threads);
-        let crew = Crew::new(Pass { budget, ..*pass }, prefixes, &mut self.dealer, so_far);
-        let report = crew.run(&mut self.engine, &mut self.forks, listener);
+        let crew = Crew::new(Pass { budget, ..*pass }, prefixes, so_far);
+        let forks = self.forks.iter_mut().map(|fork| fork as &mut Hand<_, _>);
+        let report = crew.run(&mut self.engine, forks.collect(), listener);
         pass.budget.charge(budget.spent());
         report
     }
 }
 
-impl<E, D> Engine for Parallel<E, D>
-where
-    E: Split<Move: Send + Sync> + Send,
-    D: Dealer<E::Move, E::Cost>,
-{
+impl<E: Split<Move: Send + Sync> + Send> Engine for Parallel<E> {
     type Move = E::Move;
     type Cost = E::Cost;
 

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use deepen_search::engine::{Dealer, DepthFirst, Parallel, Pass, Report};
-use deepen_search::{Blind, Driver, FnHeuristic, Graph, Limits, Search, Stage, Status, Stop, Tree};
+use deepen_search::engine::{DepthFirst, Parallel};
+use deepen_search::{Blind, Driver, FnHeuristic, Graph, Limits, Search, Stage, Status, Stop};
 use proptest::prelude::*;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -165,39 +165,6 @@ fn threads_share_the_node_limit_and_report_units() {
 fn a_panic_on_any_thread_reaches_the_caller() {
     let problem = Ternary(|node| node == 2_000_000 && panic!("from the problem"));
     let _ = POOLS[1].install(|| Search::tree(&problem, 0).parallel().ida());
-}
-
-/// Deals no unit, as if an earlier run had finished them all without cutting anything off.
-struct AllDone;
-
-impl Dealer<u64, u32> for AllDone {
-    fn open(&mut self, _: &Pass<'_, u32>, _: &[Vec<u64>]) {}
-
-    fn deal(&mut self) -> Option<usize> {
-        None
-    }
-
-    fn close(&mut self) -> Report<u32> {
-        Report {
-            next_bound: Some(1000),
-            ..Report::default()
-        }
-    }
-}
-
-#[test]
-fn a_dealer_answers_for_the_units_that_it_keeps() {
-    let mut engine =
-        Parallel::new(DepthFirst::new(&Ternary::BARREN, &Blind, 0, Tree, ())).dealer(AllDone);
-    let outcome = Driver::new()
-        .proved(50)
-        .max_cost(50)
-        .run(&mut engine)
-        .unwrap();
-    assert_eq!(
-        (outcome.status, outcome.lower_bound),
-        (Status::Stopped(Stop::Ceiling), 1000)
-    );
 }
 
 #[test]
