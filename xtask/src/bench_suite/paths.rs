@@ -147,12 +147,14 @@ impl<F: Finder> Field<F> {
                 Guide::Landmarks => (Heuristic::Landmarks, "landmarks"),
             };
             field.labels.push(Label::new(name, heuristic_name));
-            field.finders.push(finder(Settings {
+            let mut finder = finder(Settings {
                 engine,
                 heuristic,
                 limits: limits.clone(),
                 ..Settings::default()
-            })?);
+            })?;
+            finder.prepare(&[]);
+            field.finders.push(finder);
         }
         Ok(field)
     }

@@ -1,6 +1,7 @@
 //! Which places can reach which: strongly connected components, and the arcs between them.
 
 use crate::graph::{Arc, Graph};
+use crate::partition::Partition;
 
 #[derive(Debug)]
 pub(crate) struct Components {
@@ -32,18 +33,29 @@ impl Components {
         Self { of_node, condensed }
     }
 
-    /// The nodes of the component that has the most.
-    pub(crate) fn largest(&self) -> Vec<u32> {
-        let mut sizes = vec![0u32; self.condensed.node_count()];
+    /// The nodes of the largest component on each island, unless that is a single node. An island
+    /// is a part of the graph that no arc enters or leaves.
+    pub(crate) fn cores(&self) -> Vec<Vec<u32>> {
+        let count = self.condensed.node_count();
+        let (mut sizes, mut islands) = (vec![0u32; count], Partition::new(count));
         for &component in &self.of_node {
             sizes[component as usize] += 1;
         }
-        let largest = (0..sizes.len() as u32).max_by_key(|&component| sizes[component as usize]);
-        (0..)
-            .zip(&self.of_node)
-            .filter(|&(_, &component)| Some(component) == largest)
-            .map(|(node, _)| node)
-            .collect()
+        for (tail, arc) in self.condensed.arcs() {
+            islands.join(tail, arc.head);
+        }
+        let (island_of, mut largest) = (islands.into_leaders(), vec![(1, UNSET); count]);
+        for (component, (&size, &island)) in (0..).zip(sizes.iter().zip(&island_of)) {
+            largest[island as usize] = largest[island as usize].max((size, component));
+        }
+        let mut cores = vec![Vec::new(); count];
+        for (node, &component) in (0..).zip(&self.of_node) {
+            if largest[island_of[component as usize] as usize].1 == component {
+                cores[component as usize].push(node);
+            }
+        }
+        cores.retain(|core| !core.is_empty());
+        cores
     }
 }
 

@@ -8,6 +8,7 @@ use bitvec::vec::BitVec;
 use deepen_search::{Limits, Outcome, Problem, Search};
 
 use crate::graph::{Arc, Graph, Units};
+use crate::preparation::Preparation;
 use crate::{Answer, Engine, Error, Route, Settings, Status};
 
 type Workspace = deepen_search::Workspace<u32, Arc, Units>;
@@ -110,12 +111,15 @@ const SOUND_COSTS: &str = "costs are unsigned, and small enough for any sum";
 #[derive(Debug)]
 pub(crate) struct Searcher {
     settings: Settings,
+    /// The settings' limits, less what the last preparation took of them.
+    limits: Limits,
     idle: Mutex<Vec<Workspace>>,
 }
 
 impl Searcher {
     pub(crate) fn new(settings: Settings) -> Self {
         Self {
+            limits: settings.limits.clone(),
             settings,
             idle: Mutex::default(),
         }
@@ -125,13 +129,18 @@ impl Searcher {
         &self.settings
     }
 
-    /// Runs a whole query under the settings' limits, and puts all of its time in the answer.
+    /// Charges the queries to come with the time that was spent on their behalf.
+    pub(crate) fn charge(&mut self, preparation: Preparation) {
+        self.limits = preparation.finish(&self.settings.limits);
+    }
+
+    /// Runs a whole query under its limits, and puts all of its time in the answer.
     pub(crate) fn timed<P>(
         &self,
         query: impl FnOnce(Limits) -> Result<Answer<P>, Error>,
     ) -> Result<Answer<P>, Error> {
         let start = Instant::now();
-        let mut answer = query(self.settings.limits.clone())?;
+        let mut answer = query(self.limits.clone())?;
         answer.stats.elapsed = start.elapsed();
         Ok(answer)
     }
@@ -232,55 +241,56 @@ impl Found {
     }
 }
 
-/// Finds the cost from one node to every other, again and again on one graph.
+/// Finds the cost from some nodes to every other, again and again on one graph.
 pub(crate) struct Surveyor<'g> {
     graph: &'g Graph,
-    limits: Limits,
     workspace: Workspace,
 }
 
 impl<'g> Surveyor<'g> {
-    /// Of the limits, only cancellation applies.
-    pub(crate) fn new(graph: &'g Graph, limits: &Limits) -> Self {
+    pub(crate) fn new(graph: &'g Graph) -> Self {
         Self {
             graph,
-            limits: Limits::new().cancel(limits.cancel.clone()),
             workspace: Workspace::new(),
         }
     }
 
-    /// Each node that `source` can reach, with the cost. Nothing if the search was cancelled.
+    /// Each node that can be reached, with its cost from the nearest source. Nothing if the search
+    /// was stopped.
     pub(crate) fn distances_from(
         &mut self,
-        source: u32,
+        sources: &[u32],
+        limits: Limits,
     ) -> Option<impl Iterator<Item = (usize, Units)>> {
         let everywhere = Everywhere {
             graph: self.graph,
-            source,
+            sources: sources.iter().map(|&head| Arc { head, cost: 0 }).collect(),
         };
-        let walk = Walk::new(&everywhere, false);
-        let outcome = Search::graph(&walk, source)
-            .limits(self.limits.clone())
+        let start = everywhere.start();
+        let outcome = Search::graph(&Walk::new(&everywhere, false), start)
+            .limits(limits)
             .workspace(&mut self.workspace)
             .astar();
         let is_complete = outcome.expect(SOUND_COSTS).status == deepen_search::Status::Exhausted;
+        let reached = self.workspace.reached();
         is_complete.then(|| {
-            self.workspace
-                .reached()
-                .map(|(&node, cost)| (node as usize, cost))
+            reached
+                .filter_map(move |(&node, cost)| (node != start).then_some((node as usize, cost)))
         })
     }
 }
 
-/// A graph with no goal, on which A* is Dijkstra's algorithm run to the end.
+/// A graph with no goal, on which A* is Dijkstra's algorithm run to the end. It starts at one more
+/// node, which has a free arc to each source.
 struct Everywhere<'g> {
     graph: &'g Graph,
-    source: u32,
+    sources: Vec<Arc>,
 }
 
 impl Space for Everywhere<'_> {
+    #[inline]
     fn start(&self) -> u32 {
-        self.source
+        self.graph.node_count() as u32
     }
 
     fn goal(&self) -> u32 {
@@ -289,6 +299,11 @@ impl Space for Everywhere<'_> {
 
     #[inline]
     fn arcs(&self, node: u32) -> impl Iterator<Item = Arc> {
-        self.graph.arcs_from(node).iter().copied()
+        let arcs = if node == self.start() {
+            &self.sources
+        } else {
+            self.graph.arcs_from(node)
+        };
+        arcs.iter().copied()
     }
 }

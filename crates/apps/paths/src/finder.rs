@@ -6,6 +6,7 @@ use crate::Error;
 
 /// The search algorithm. Each of them finds a shortest path; they differ in time and memory.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Engine {
     /// The fastest, which is A*.
     #[default]
@@ -34,6 +35,7 @@ impl Engine {
 
 /// The lower bound on the cost that remains.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Heuristic {
     /// The best distance that the map offers, and landmarks if [`Finder::prepare`] finds that they pay.
     #[default]
@@ -47,7 +49,7 @@ pub enum Heuristic {
     /// The straight line. On a network it is scaled by the least ratio of an arc's cost to its
     /// length, so it never overestimates.
     Euclidean,
-    /// Like `Auto`, but with landmarks whether or not they pay.
+    /// Like `Auto`, but [`Finder::prepare`] builds landmarks whether or not they pay.
     Landmarks,
 }
 
@@ -96,7 +98,9 @@ pub trait Finder: Sync {
 
     /// Builds landmarks if these queries will repay them, as judged by trying a few.
     ///
-    /// It changes no cost, and the queries asked afterwards need not be these.
+    /// It changes no cost, and the queries asked afterwards need not be these. Under a timeout it
+    /// takes at most about half of the time that they have together, and each is then allowed that
+    /// much less.
     fn prepare(&mut self, queries: &[(Self::Place, Self::Place)]);
 
     /// Finds a shortest path.
@@ -131,6 +135,7 @@ pub struct Route<P> {
 
 /// The result of a query.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Answer<P> {
     /// How it ended.
     pub status: Status,

@@ -33,23 +33,46 @@ impl Graph {
     }
 
     /// Leaves out what no shortest path needs: self-loops, and all but the cheapest of parallel arcs.
-    pub(crate) fn new(nodes: usize, arcs: impl Iterator<Item = (u32, Arc)>) -> Self {
-        let mut sorted: Vec<_> = arcs.filter(|(tail, arc)| *tail != arc.head).collect();
-        sorted.sort_unstable_by_key(|&(tail, arc)| {
-            (u64::from(tail) << 32 | u64::from(arc.head), arc.cost)
-        });
-        sorted.dedup_by_key(|&mut (tail, arc)| (tail, arc.head));
+    pub(crate) fn new(nodes: usize, arcs: impl Iterator<Item = (u32, Arc)> + Clone) -> Self {
+        // A counting sort: each node's range is filled from its end, which leaves `first` right.
+        let arcs = arcs.filter(|(tail, arc)| *tail != arc.head);
         let mut first = vec![0; nodes + 1];
-        for &(tail, _) in &sorted {
-            first[tail as usize + 1] += 1;
-        }
+        arcs.clone().for_each(|(tail, _)| first[tail as usize] += 1);
         for node in 0..nodes {
             first[node + 1] += first[node];
         }
-        Self {
+        let mut sorted = vec![Arc::default(); first[nodes] as usize];
+        arcs.for_each(|(tail, arc)| {
+            first[tail as usize] -= 1;
+            sorted[first[tail as usize] as usize] = arc;
+        });
+        let mut graph = Self {
             first,
-            arcs: sorted.iter().map(|&(_, arc)| arc).collect(),
+            arcs: sorted,
+        };
+        graph.drop_parallel_arcs();
+        graph
+    }
+
+    fn drop_parallel_arcs(&mut self) {
+        let mut kept = 0;
+        for node in 0..self.node_count() {
+            let own = self.first[node] as usize..self.first[node + 1] as usize;
+            self.arcs[own.clone()].sort_unstable_by_key(|arc| (arc.head, arc.cost));
+            self.first[node] = kept as u32;
+            let mut last_head = None;
+            for index in own {
+                let arc = self.arcs[index];
+                if last_head.replace(arc.head) != Some(arc.head) {
+                    self.arcs[kept] = arc;
+                    kept += 1;
+                }
+            }
         }
+        let nodes = self.node_count();
+        self.first[nodes] = kept as u32;
+        self.arcs.truncate(kept);
+        self.arcs.shrink_to_fit();
     }
 
     pub(crate) fn node_count(&self) -> usize {
@@ -71,12 +94,12 @@ impl Graph {
     }
 
     /// Every arc, with its tail.
-    pub(crate) fn arcs(&self) -> impl Iterator<Item = (u32, Arc)> {
+    pub(crate) fn arcs(&self) -> impl Iterator<Item = (u32, Arc)> + Clone {
         (0..self.node_count() as u32)
             .flat_map(|tail| self.arcs_from(tail).iter().map(move |&arc| (tail, arc)))
     }
 
-    pub(crate) fn reversed_arcs(&self) -> impl Iterator<Item = (u32, Arc)> {
+    pub(crate) fn reversed_arcs(&self) -> impl Iterator<Item = (u32, Arc)> + Clone {
         self.arcs().map(|(tail, arc)| {
             (
                 arc.head,

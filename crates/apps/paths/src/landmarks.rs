@@ -2,21 +2,16 @@
 //!
 //! With the distances between a few far-flung landmarks and every node known, the way from `v` to
 //! `t` costs at least `d(L, t) - d(L, v)` and at least `d(v, L) - d(t, L)`, for each landmark `L`.
-
-use std::time::Duration;
-
-use deepen_search::Limits;
+//! That also holds if `L` is a set of nodes, so one search serves a landmark on every island.
 
 use crate::engines::Surveyor;
 use crate::graph::{Arc, Graph, Units};
-use crate::{Engine, Settings, Stats};
+use crate::preparation::Preparation;
 
 /// The number of landmarks: as many as fill a cache line.
 const COUNT: usize = 8;
 /// The distance that stands for no path. It is beyond any real one, so the bounds still hold.
 const FAR: i64 = 1 << 61;
-/// The most queries tried before deciding whether landmarks pay.
-const TRIALS: usize = 8;
 
 /// One node's distance from, or to, each landmark.
 #[derive(Debug, Clone, Copy)]
@@ -47,41 +42,37 @@ impl Landmarks {
         nodes * size_of::<Row>()
     }
 
-    /// Chooses each landmark as far as possible from those before it, among `candidates` that can
-    /// all reach each other.
+    /// Chooses landmarks in each of `cores`, whose nodes can all reach each other.
     ///
-    /// `reversed` is the graph with its arcs turned round, unless that is the same graph. Gives up
-    /// if there is no candidate, or `limits` is cancelled.
+    /// `reversed` is the graph with its arcs turned round, unless that is the same graph. If the
+    /// time runs out, the landmarks found by then are kept.
     pub(crate) fn new(
         graph: &Graph,
         reversed: Option<&Graph>,
-        candidates: &[u32],
-        limits: &Limits,
+        cores: &[Vec<u32>],
+        preparation: &Preparation,
     ) -> Option<Self> {
-        let mut forward = Table::new(graph, limits);
-        let mut backward = reversed.map(|reversed| Table::new(reversed, limits));
-        // The first candidate stands in the first column only until a far-flung one is known.
-        forward.fill(0, *candidates.first()?)?;
+        if cores.is_empty() {
+            return None;
+        }
+        let mut forward = Table::new(graph, preparation);
+        // These stand in the first column only until far-flung ones are known.
+        forward.fill(0, &Vec::from_iter(cores.iter().map(|core| core[0])))?;
+        let mut backward = reversed.map(|reversed| Table::new(reversed, preparation));
         for column in 0..COUNT {
-            let to_nearest = |node: u32| {
-                forward.rows[node as usize].0[..column.max(1)]
-                    .iter()
-                    .copied()
-                    .min()
-            };
-            let landmark = candidates
-                .iter()
-                .copied()
-                .max_by_key(|&node| to_nearest(node))?;
-            match &mut backward {
-                None => forward.fill(column, landmark)?,
+            let landmarks = forward.farthest(column.max(1), cores);
+            let filled = match &mut backward {
+                None => forward.fill(column, &landmarks),
                 Some(backward) => {
                     let (from, to) = rayon::join(
-                        || forward.fill(column, landmark),
-                        || backward.fill(column, landmark),
+                        || forward.fill(column, &landmarks),
+                        || backward.fill(column, &landmarks),
                     );
-                    from.and(to)?;
+                    from.and(to)
                 }
+            };
+            if filled.is_none() {
+                break;
             }
         }
         Some(Self {
@@ -124,18 +115,29 @@ impl Landmarks {
 struct Table<'g> {
     rows: Vec<Row>,
     surveyor: Surveyor<'g>,
+    preparation: &'g Preparation,
 }
 
 impl<'g> Table<'g> {
-    fn new(graph: &'g Graph, limits: &Limits) -> Self {
+    fn new(graph: &'g Graph, preparation: &'g Preparation) -> Self {
         Self {
             rows: vec![Row([FAR; COUNT]); graph.node_count()],
-            surveyor: Surveyor::new(graph, limits),
+            surveyor: Surveyor::new(graph),
+            preparation,
         }
     }
 
-    fn fill(&mut self, column: usize, landmark: u32) -> Option<()> {
-        for (node, distance) in self.surveyor.distances_from(landmark)? {
+    /// In each core, the node that is farthest from the landmarks of the first `columns`.
+    fn farthest(&self, columns: usize, cores: &[Vec<u32>]) -> Vec<u32> {
+        let to_nearest = |&node: &u32| self.rows[node as usize].0[..columns].iter().min();
+        let farthest = |core: &Vec<u32>| core.iter().copied().max_by_key(to_nearest);
+        cores.iter().filter_map(farthest).collect()
+    }
+
+    /// Fills a column whole or, if the time runs out, not at all.
+    fn fill(&mut self, column: usize, landmarks: &[u32]) -> Option<()> {
+        let limits = self.preparation.limits();
+        for (node, distance) in self.surveyor.distances_from(landmarks, limits)? {
             self.rows[node].0[column] = distance as i64;
         }
         Some(())
@@ -154,47 +156,5 @@ impl Bounds<'_> {
             (self.from.0[column] - from.0[column]).max(to.0[column] - self.to.0[column])
         };
         (0..COUNT).map(bound).fold(0, i64::max) as Units
-    }
-}
-
-/// What building landmarks would cost.
-pub(crate) struct Price {
-    /// In searches of the whole graph.
-    pub(crate) sweeps: usize,
-    /// The nodes that one such search generates.
-    pub(crate) nodes_per_sweep: usize,
-}
-
-impl Price {
-    /// Whether answering the queries without landmarks would cost more, judging by a sample.
-    ///
-    /// The sample is spread evenly, as scenario files are sorted by length, and it is abandoned as
-    /// soon as it has used up its share of the price.
-    pub(crate) fn is_repaid<Q: Copy>(
-        &self,
-        queries: &[Q],
-        settings: &Settings,
-        mut search: impl FnMut(Q, Limits) -> Stats,
-    ) -> bool {
-        let may_search_again = matches!(settings.engine, Engine::Ida | Engine::IdaCached);
-        if queries.is_empty() || (queries.len() <= self.sweeps && !may_search_again) {
-            return false;
-        }
-        let trials = queries.len().min(TRIALS);
-        let mut budget =
-            (self.sweeps * trials) as u64 * self.nodes_per_sweep as u64 / queries.len() as u64;
-        // The trials together take at most an eighth of the time that the queries may.
-        let shorten = |timeout: Duration| timeout / (8 * trials).div_ceil(queries.len()) as u32;
-        let limits = settings
-            .limits
-            .clone()
-            .timeout(settings.limits.timeout.map(shorten));
-        (0..trials).any(|trial| {
-            let query = queries[(2 * trial + 1) * queries.len() / (2 * trials)];
-            let max_nodes = budget.min(limits.max_nodes.unwrap_or(u64::MAX));
-            let stats = search(query, limits.clone().max_nodes(max_nodes));
-            budget = budget.saturating_sub(stats.counts.generated);
-            budget == 0
-        })
     }
 }

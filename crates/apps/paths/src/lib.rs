@@ -10,6 +10,8 @@ mod graph;
 mod grid;
 mod landmarks;
 mod network;
+mod partition;
+mod preparation;
 pub mod read;
 
 pub use deepen_search::{Limits, Stats, Stop};

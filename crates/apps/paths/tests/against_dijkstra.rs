@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::SQRT_2;
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::time::Duration;
 
 use deepen_paths::{
     Directions, Engine, Finder, Grid, GridFinder, Heuristic, Limits, Moves, Network, NetworkFinder,
@@ -139,7 +140,8 @@ fn grids(width: u32, height: u32) -> impl Strategy<Value = Grid> {
 fn check_grid(grid: &Grid, pick: usize, directions: Directions, moves: Moves, settings: Settings) {
     let cells = open_cells(grid);
     if !cells.is_empty() {
-        let finder = GridFinder::with_moves(grid, directions, moves, settings).unwrap();
+        let mut finder = GridFinder::with_moves(grid, directions, moves, settings).unwrap();
+        finder.prepare(&[]);
         check(
             &finder,
             cells[pick % cells.len()],
@@ -219,7 +221,8 @@ proptest! {
         };
         for engine in ENGINES {
             for heuristic in [Heuristic::Auto, Heuristic::Landmarks] {
-                let finder = NetworkFinder::new(&network, settings(engine, heuristic)).unwrap();
+                let mut finder = NetworkFinder::new(&network, settings(engine, heuristic)).unwrap();
+                finder.prepare(&[]);
                 check(&finder, nodes[pick], &nodes, &steps);
             }
         }
@@ -232,7 +235,8 @@ fn the_straight_line_is_safe_and_useful_where_arcs_are_shorter_than_it() {
     let nodes: Vec<_> = town.nodes().collect();
     let [none, euclidean, landmarks] =
         [Heuristic::None, Heuristic::Euclidean, Heuristic::Landmarks].map(|heuristic| {
-            let finder = NetworkFinder::new(&town, settings(Engine::AStar, heuristic)).unwrap();
+            let mut finder = NetworkFinder::new(&town, settings(Engine::AStar, heuristic)).unwrap();
+            finder.prepare(&[]);
             check(&finder, nodes[312], &nodes, &|node| {
                 town.arcs_from(node).collect()
             });
@@ -333,4 +337,40 @@ fn a_stopped_search_gives_a_true_lower_bound() {
             answer.lower_bound
         );
     }
+}
+
+#[test]
+fn landmarks_guide_the_search_on_every_island() {
+    // Three two-way streets of unequal length, and no way from one to another.
+    let arcs = [0..50, 51..140, 141..299].into_iter().flatten();
+    let islands = Network::numbered(300, arcs.map(|node| (node, node + 1, 1.0))).unwrap();
+    let islands = islands.both_ways();
+    let nodes: Vec<_> = islands.nodes().collect();
+    let mut finder =
+        NetworkFinder::new(&islands, settings(Engine::AStar, Heuristic::Landmarks)).unwrap();
+    finder.prepare(&[]);
+    for middle in [25, 90, 200] {
+        let answer = finder.find(nodes[middle], nodes[middle + 20]).unwrap();
+        assert_eq!(
+            (answer.cost(), answer.stats.counts.expanded),
+            (Some(20.0), 20)
+        );
+    }
+}
+
+#[test]
+fn landmarks_are_not_built_past_the_timeout() {
+    let hurried = Settings {
+        heuristic: Heuristic::Landmarks,
+        limits: Limits::new().timeout(Duration::ZERO),
+        ..Settings::default()
+    };
+    let town = generate::roads(40, 2).unwrap();
+    let mut finder = NetworkFinder::new(&town, hurried.clone()).unwrap();
+    finder.prepare(&generate::network_queries(&town, 500, 3));
+    assert_eq!(finder.landmark_bytes(), 0);
+    let maze = generate::maze(41, 41, 0.1, 7).unwrap();
+    let mut finder = GridFinder::new(&maze, Directions::Four, hurried).unwrap();
+    finder.prepare(&generate::grid_queries(&maze, 500, 3));
+    assert_eq!(finder.landmark_bytes(), 0);
 }

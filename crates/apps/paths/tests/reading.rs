@@ -258,6 +258,83 @@ fn names_stay_text_in_a_picture() {
     );
 }
 
+#[test]
+fn spaces_are_open_cells_where_the_rows_need_them() {
+    let drawn = "# ####\n#S   #\n## #E#\n######";
+    assert_eq!(grid(drawn), grid(&drawn.replace(' ', ".")));
+    assert!(read::any("S . #\n.   #\n. . E".as_bytes()).is_err());
+}
+
+#[test]
+fn a_header_orders_the_columns_of_queries_on_a_grid() {
+    let ends = |text: &str| {
+        let rows = read::grid_queries(text.as_bytes(), &grid(MAZE)).unwrap();
+        Vec::from_iter(
+            rows.into_iter()
+                .map(|row| row.ok().map(|row| (row.from, row.to))),
+        )
+    };
+    for text in [
+        "Queries 2024\n1 0 4 2",
+        "```\nx y x y\n1 0 4 2\n```",
+        "start x,start y,goal x,goal y\n1,0,4,2",
+        "x1,x2,y1,y2\n1,4,0,2",
+        "y1,x1,y0,x0\n2,4,0,1",
+        "id;Start_Row;Start_Col;Goal_Row;Goal_Col\n7;0;1;2;4",
+    ] {
+        assert_eq!(
+            ends(text),
+            [Some((Point::new(1, 0), Point::new(4, 2)))],
+            "{text}"
+        );
+    }
+    assert_eq!(ends("1 0 a b\n1 0 4 2")[0], None);
+}
+
+#[test]
+fn a_file_that_only_goes_with_a_map_is_named() {
+    for (text, kind) in [
+        ("version 1\n0 m 5 5 0 0 1 0 1", "scenario"),
+        ("p aux sp co 1\nv 1 0 0", "coordinates"),
+    ] {
+        assert!(read::any(text.as_bytes()).unwrap_err().cause.contains(kind));
+    }
+}
+
+/// A sound file of each kind.
+const SAMPLES: [&str; 7] = [
+    MAZE,
+    "#####\n#S  #\n# #E#\n#####\n",
+    "type octile\nheight 2\nwidth 3\nmap\n.W@\nGW.\n",
+    "p sp 3 3\na 1 2 4\na 2 3 0.5\na 3 1 0\n",
+    "from;to;cost\nAsh;Elm;1,5\n\"Elm\";Oak;2\n",
+    "version 1\n0 m.map 5 5 0 0 4 4 8\n",
+    "x1,y1,x2,y2\n0,0,4,4\n",
+];
+
+/// Reads the text as every kind of file, and asks a query of what is accepted.
+fn read_and_search(text: &[u8]) {
+    match read::any(text) {
+        Ok(Input::Maze(read::Maze { grid, .. }) | Input::Map(grid)) => {
+            let finder = GridFinder::new(&grid, Directions::Eight, Settings::default()).unwrap();
+            for (from, to) in deepen_paths::generate::grid_queries(&grid, 2, 0) {
+                finder.find(from, to).unwrap();
+            }
+        }
+        Ok(Input::Network(network)) => {
+            let finder = NetworkFinder::new(&network, Settings::default()).unwrap();
+            for (from, to) in deepen_paths::generate::network_queries(&network, 2, 0) {
+                finder.find(from, to).unwrap();
+            }
+        }
+        Err(error) => assert!(error.line.is_none_or(|line| line <= text.len())),
+    }
+    let graph = network("a 1 2 5");
+    let _ = read::grid_queries(text, &grid(MAZE));
+    let _ = read::network_queries(text, &graph);
+    let _ = read::coordinates(text, graph);
+}
+
 /// The pieces that the formats are made of, and some that they are not.
 const PIECES: &str = "a |p sp |v |q |0 |1 |2 |-1 |1e400 |99999999999999999999 |\n|\n|\r|,|;|\"|\
     S|E|#|.|é|height 1\n|width 2\n|map\n|from,|to,";
@@ -274,14 +351,19 @@ proptest! {
     fn no_text_makes_a_reader_panic(
         words in vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..24),
     ) {
-        let text = words.concat();
-        if let Err(error) = read::any(text.as_bytes()) {
-            prop_assert!(error.line.is_none_or(|line| line <= words.len()));
+        read_and_search(words.concat().as_bytes());
+    }
+
+    #[test]
+    fn no_damage_to_a_sound_file_makes_a_reader_panic(
+        sample in select(&SAMPLES),
+        edits in vec((0..60usize, 0..3usize, select(PIECES.split('|').collect::<Vec<_>>())), 1..4),
+    ) {
+        let mut text = sample.as_bytes().to_vec();
+        for (at, cut, piece) in edits {
+            text.splice(at.min(text.len())..(at + cut).min(text.len()), piece.bytes());
         }
-        let graph = network("a 1 2 5");
-        let _ = read::grid_queries(text.as_bytes(), &grid(MAZE));
-        let _ = read::network_queries(text.as_bytes(), &graph);
-        let _ = read::coordinates(text.as_bytes(), graph);
+        read_and_search(&text);
     }
 
     #[test]

@@ -9,7 +9,7 @@
 use super::cell_set::{CellSet, NumberedSet};
 use super::geometry::{DIAGONAL, STRAIGHT};
 use super::{Directions, Grid, Point};
-use crate::graph::{Arc, Graph, Units};
+use crate::graph::{Arc, Units};
 
 #[derive(Debug)]
 pub(super) struct Corners<'g> {
@@ -97,20 +97,6 @@ impl<'g> Corners<'g> {
 
     pub(super) fn at(&self, point: Point) -> Option<u32> {
         self.numbers.number_of(self.grid.cell(point))
-    }
-
-    /// All links, unless they need more than `memory` bytes.
-    pub(super) fn graph(&self, memory: usize) -> Option<Graph> {
-        let (mut graph, mut links) = (Graph::empty(), Vec::new());
-        for corner in 0..self.count() {
-            links.clear();
-            self.links(self.point(corner), |link| links.push(link));
-            graph.push_node(&links);
-            if graph.bytes() > memory {
-                return None;
-            }
-        }
-        Some(graph)
     }
 
     /// Emits the links of any cell of land. Each can be walked in both directions.

@@ -9,7 +9,8 @@ use super::regions::Regions;
 use super::steps::{Ruler, Steps};
 use super::{Directions, Grid, Point, Terrain};
 use crate::engines::{Found, Searcher};
-use crate::landmarks::{Landmarks, Price};
+use crate::landmarks::Landmarks;
+use crate::preparation::{Preparation, Price};
 use crate::{Answer, Error, Finder, Heuristic, Route, Settings};
 
 /// What one move of the search is. The paths found cost the same either way.
@@ -69,18 +70,13 @@ impl<'g> GridFinder<'g> {
             Moves::Steps => false,
             Moves::Jumps => true,
         };
-        let corners = jumps.then(|| Corners::new(grid, directions));
-        let tables = corners
-            .as_ref()
-            .filter(|_| wants_landmarks)
-            .and_then(|corners| Tables::new(corners, &settings));
         Ok(Self {
             grid,
             directions,
             ruler,
             regions: Regions::new(grid),
-            corners,
-            tables,
+            corners: jumps.then(|| Corners::new(grid, directions)),
+            tables: None,
             searcher: Searcher::new(settings),
         })
     }
@@ -148,23 +144,20 @@ impl Finder for GridFinder<'_> {
 
     fn prepare(&mut self, queries: &[(Point, Point)]) {
         let settings = self.searcher.settings();
-        let is_undecided = self.tables.is_none() && settings.heuristic_in_use() == Heuristic::Auto;
-        let Some(corners) = self.corners.as_ref().filter(|_| is_undecided) else {
+        let Some(corners) = &self.corners else {
             return;
         };
+        let preparation = Preparation::start(queries.len(), &settings.limits);
         // A corner has about eight links, but a stored link is followed in half the time of a scanned one.
         let price = Price {
             sweeps: Landmarks::SWEEPS,
             nodes_per_sweep: 4 * corners.count() as usize,
         };
-        let trial = |(from, to), limits| {
-            self.search(from, to, limits)
-                .map(|answer| answer.stats)
-                .unwrap_or_default()
-        };
-        if price.is_repaid(queries, settings, trial) {
-            self.tables = Tables::new(corners, settings);
+        let search = |from, to, limits| self.search(from, to, limits);
+        if self.tables.is_none() && price.is_accepted(queries, settings, search) {
+            self.tables = Tables::new(corners, settings.table_memory, &preparation);
         }
+        self.searcher.charge(preparation);
     }
 
     fn find(&self, from: Point, to: Point) -> Result<Answer<Point>, Error> {

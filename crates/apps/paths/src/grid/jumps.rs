@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use super::Point;
 use super::corners::Corners;
 use super::steps::Ruler;
-use crate::Settings;
 use crate::components::Components;
 use crate::engines::Space;
 use crate::graph::{Arc, Graph, Units};
 use crate::landmarks::{Bounds, Landmarks};
+use crate::preparation::Preparation;
 
 /// What repays itself over many queries: every corner's links, and landmarks among the corners.
 #[derive(Debug)]
@@ -19,19 +19,21 @@ pub(super) struct Tables {
 }
 
 impl Tables {
-    /// Nothing if there are no corners, the tables do not fit, or the work is cancelled.
-    pub(super) fn new(corners: &Corners, settings: &Settings) -> Option<Self> {
-        let links = corners.graph(
-            settings
-                .table_memory
-                .checked_sub(Landmarks::bytes_for(corners.count() as usize))?,
-        )?;
-        let landmarks = Landmarks::new(
-            &links,
-            None,
-            &Components::new(&links).largest(),
-            &settings.limits,
-        )?;
+    /// Nothing if there are no corners, the tables need more than `memory` bytes, or the time runs out.
+    pub(super) fn new(corners: &Corners, memory: usize, preparation: &Preparation) -> Option<Self> {
+        const CORNERS_PER_CHECK: u32 = 1024;
+        let room = memory.checked_sub(Landmarks::bytes_for(corners.count() as usize))?;
+        let (mut links, mut own) = (Graph::empty(), Vec::new());
+        for corner in 0..corners.count() {
+            own.clear();
+            corners.links(corners.point(corner), |link| own.push(link));
+            links.push_node(&own);
+            if links.bytes() > room || (corner % CORNERS_PER_CHECK == 0 && preparation.is_over()) {
+                return None;
+            }
+        }
+        let cores = Components::new(&links).cores();
+        let landmarks = Landmarks::new(&links, None, &cores, preparation)?;
         Some(Self { links, landmarks })
     }
 

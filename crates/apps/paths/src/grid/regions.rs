@@ -5,6 +5,7 @@
 
 use super::cell_set::{CellSet, NumberedSet};
 use super::{Grid, Point};
+use crate::partition::Partition;
 
 #[derive(Debug)]
 pub(super) struct Regions {
@@ -62,20 +63,20 @@ struct Patches {
 impl Patches {
     fn new(cells: &CellSet, stride: u32) -> Self {
         let run_starts = NumberedSet::new(starts_of_runs(cells));
-        let mut leader: Vec<u32> = (0..run_starts.members.iter().count() as u32).collect();
+        let mut runs = Partition::new(run_starts.members.iter().count());
         let words = cells.words().iter().enumerate();
         let with_cell_below =
             CellSet::from_words(words.map(|(i, word)| word & cells.shifted_word(i, stride as i32)));
         for cell in starts_of_runs(&with_cell_below).iter() {
-            let [upper, lower] =
-                [cell, cell + stride].map(|cell| find(&mut leader, run_starts.last_up_to(cell)));
-            leader[upper.max(lower) as usize] = upper.min(lower);
+            runs.join(
+                run_starts.last_up_to(cell),
+                run_starts.last_up_to(cell + stride),
+            );
         }
-        // Every run points at an earlier one, so one pass in order reaches the leaders.
-        for run in 0..leader.len() {
-            leader[run] = leader[leader[run] as usize];
+        Self {
+            run_starts,
+            leader: runs.into_leaders(),
         }
-        Self { run_starts, leader }
     }
 
     fn patch(&self, cell: u32) -> u32 {
@@ -91,13 +92,4 @@ fn starts_of_runs(cells: &CellSet) -> CellSet {
             .enumerate()
             .map(|(i, word)| word & !cells.shifted_word(i, -1)),
     )
-}
-
-/// The find of union-find, with path halving.
-fn find(leader: &mut [u32], mut run: u32) -> u32 {
-    while leader[run as usize] != run {
-        leader[run as usize] = leader[leader[run as usize] as usize];
-        run = leader[run as usize];
-    }
-    run
 }

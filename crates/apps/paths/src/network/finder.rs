@@ -6,7 +6,8 @@ use super::{Network, Node};
 use crate::components::Components;
 use crate::engines::{Searcher, Space};
 use crate::graph::{Arc, Graph, Units};
-use crate::landmarks::{Bounds, Landmarks, Price};
+use crate::landmarks::{Bounds, Landmarks};
+use crate::preparation::{Preparation, Price};
 use crate::{Answer, Error, Finder, Heuristic, Route, Settings};
 
 /// Finds shortest paths in a [`Network`].
@@ -25,8 +26,7 @@ impl<'n> NetworkFinder<'n> {
     /// # Errors
     /// If the heuristic is one for grids, or needs coordinates that the network does not have.
     pub fn new(network: &'n Network, settings: Settings) -> Result<Self, Error> {
-        let heuristic = settings.heuristic_in_use();
-        let crow = match heuristic {
+        let crow = match settings.heuristic_in_use() {
             Heuristic::Manhattan | Heuristic::Octile => {
                 return Err(Error::Settings(
                     "the Manhattan and octile heuristics are for grids: use euclidean or landmarks",
@@ -40,21 +40,16 @@ impl<'n> NetworkFinder<'n> {
             Heuristic::None => None,
             Heuristic::Auto | Heuristic::Euclidean | Heuristic::Landmarks => Crow::new(network),
         };
-        let components = Components::new(&network.graph);
-        let mut finder = Self {
+        Ok(Self {
             network,
-            components,
+            components: Components::new(&network.graph),
             crow,
             landmarks: None,
             searcher: Searcher::new(settings),
-        };
-        if heuristic == Heuristic::Landmarks {
-            finder.landmarks = finder.build_landmarks();
-        }
-        Ok(finder)
+        })
     }
 
-    fn build_landmarks(&self) -> Option<Landmarks> {
+    fn build_landmarks(&self, preparation: &Preparation) -> Option<Landmarks> {
         let (graph, settings) = (&self.network.graph, self.searcher.settings());
         let fits =
             |tables| tables * Landmarks::bytes_for(graph.node_count()) <= settings.table_memory;
@@ -63,12 +58,7 @@ impl<'n> NetworkFinder<'n> {
         if reversed.is_some() && !fits(2) {
             return None;
         }
-        Landmarks::new(
-            graph,
-            reversed,
-            &self.components.largest(),
-            &settings.limits,
-        )
+        Landmarks::new(graph, reversed, &self.components.cores(), preparation)
     }
 
     fn search(&self, from: Node, to: Node, limits: Limits) -> Result<Answer<Node>, Error> {
@@ -111,20 +101,16 @@ impl Finder for NetworkFinder<'_> {
 
     fn prepare(&mut self, queries: &[(Node, Node)]) {
         let settings = self.searcher.settings();
-        let is_undecided =
-            self.landmarks.is_none() && settings.heuristic_in_use() == Heuristic::Auto;
+        let preparation = Preparation::start(queries.len(), &settings.limits);
         let price = Price {
             sweeps: 2 * Landmarks::SWEEPS,
             nodes_per_sweep: self.network.graph.arc_count(),
         };
-        let trial = |(from, to), limits| {
-            self.search(from, to, limits)
-                .map(|answer| answer.stats)
-                .unwrap_or_default()
-        };
-        if is_undecided && price.is_repaid(queries, settings, trial) {
-            self.landmarks = self.build_landmarks();
+        let search = |from, to, limits| self.search(from, to, limits);
+        if self.landmarks.is_none() && price.is_accepted(queries, settings, search) {
+            self.landmarks = self.build_landmarks(&preparation);
         }
+        self.searcher.charge(preparation);
     }
 
     fn find(&self, from: Node, to: Node) -> Result<Answer<Node>, Error> {

@@ -192,7 +192,7 @@ impl Network {
         self.places.label(node.0)
     }
 
-    /// Two names that differ only in letter case or in how their accents are encoded, if there are
+    /// Two names that differ only in letter case or in how accents and spaces are encoded, if there are
     /// any. They are separate places, but in a typed file they are usually a slip.
     pub fn lookalikes(&self) -> Option<[Label<'_>; 2]> {
         Some(

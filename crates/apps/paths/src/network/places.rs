@@ -100,7 +100,14 @@ impl Places {
 }
 
 fn fold(name: &str) -> String {
-    name.to_lowercase().nfc().collect()
+    if name
+        .bytes()
+        .all(|byte| byte.is_ascii_graphic() || byte == b' ')
+    {
+        return name.to_ascii_lowercase();
+    }
+    let plain_space = |c: char| if c.is_whitespace() { ' ' } else { c };
+    name.to_lowercase().nfc().map(plain_space).collect()
 }
 
 fn fold_all(names: &[Box<str>]) -> HashMap<String, [u32; 2]> {

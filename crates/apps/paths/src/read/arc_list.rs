@@ -1,29 +1,13 @@
 //! Tables of `from,to,cost` with named places.
 
 use super::fields::{DecimalMarks, Splitter, is_comment, number, unindented};
+use super::header::{cost_column, place_columns};
 use super::lines::{Line, Lines};
 use crate::network::NamedArcs;
 use crate::{Network, ReadError};
 
 /// The most lines of title above the first arc.
 const MAX_TITLE_LINES: usize = 20;
-
-const FROM: &[&str] = &["from", "source", "src", "origin", "start"];
-const TO: &[&str] = &["to", "target", "dst", "dest", "destination", "end"];
-const COST: &[&str] = &["cost", "weight", "distance", "length"];
-
-/// The columns that a header gives to the two places, if it names both.
-pub(super) fn place_columns(header: &[&str]) -> Option<(usize, usize)> {
-    column(header, FROM).zip(column(header, TO))
-}
-
-fn column(header: &[&str], names: &[&str]) -> Option<usize> {
-    names.iter().find_map(|name| {
-        header
-            .iter()
-            .position(|field| field.eq_ignore_ascii_case(name))
-    })
-}
 
 /// Where a row keeps what.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +32,7 @@ impl Layout {
         Some(Self {
             from,
             to,
-            cost: column(fields, COST).or(only_other)?,
+            cost: cost_column(fields).or(only_other)?,
             columns: fields.len(),
         })
     }

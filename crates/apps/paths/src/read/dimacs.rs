@@ -40,6 +40,10 @@ pub(super) fn looks_like_graph(sample: &[String]) -> bool {
     sample.iter().any(is_declaration)
 }
 
+pub(super) fn looks_like_coordinates(sample: &[String]) -> bool {
+    sample.iter().any(|line| line.starts_with("p aux sp co"))
+}
+
 /// The counts in a `p sp` line.
 #[derive(Clone, Copy)]
 struct Header {
@@ -167,6 +171,9 @@ pub(super) fn coordinates(mut lines: Lines, network: Network) -> Result<Network,
             _ if at_top || is_comment(line.text) => {}
             _ => return Err(expected()),
         }
+    }
+    if at_top {
+        return Err(ReadError::whole_file("found no coordinates `v ID X Y`"));
     }
     network
         .with_coordinates(|node| positions[node.index()])

@@ -64,7 +64,7 @@ fn is_maze_row(line: &str) -> bool {
             }
         })
         .sum();
-    balance >= 0 && letters(line).next().is_some()
+    balance >= 0 && !line.starts_with("sep=") && letters(line).next().is_some()
 }
 
 pub(super) fn looks_like_maze(sample: &[String]) -> bool {
@@ -76,11 +76,27 @@ pub(super) fn looks_like_maze(sample: &[String]) -> bool {
     rows.count() >= sample.iter().skip(1).filter(has_digit).count().max(1)
 }
 
+/// Whether spaces are open cells, as in `#S  #`, rather than gaps between cells: the rows are
+/// equally long with them, but not without.
+fn spaces_are_cells(sample: &[String]) -> bool {
+    // The sample may end in the middle of a row.
+    let whole = &sample[..sample.len() - usize::from(sample.len() > 8)];
+    let rows = Vec::from_iter(whole.iter().filter(|line| is_maze_row(line)));
+    let agree = |length: fn(&str) -> usize| rows.iter().all(|row| length(row) == length(rows[0]));
+    agree(str::len) && !agree(|row| letters(row).count()) && rows[0].contains("##")
+}
+
 pub(super) fn maze(mut lines: Lines) -> Result<Maze, ReadError> {
+    let spaces_are_cells = spaces_are_cells(&lines.sample());
     let (mut rows, mut marks, mut spaced) = (Rows::default(), Marks::default(), false);
     // Text is a title above the maze and a note below it, but a spoilt row anywhere between.
     let mut spoilt_row = None;
-    while let Some(line) = lines.next()? {
+    while let Some(mut line) = lines.next()? {
+        let dotted;
+        if spaces_are_cells && is_maze_row(line.text) {
+            dotted = line.text.replace(' ', ".");
+            line.text = &dotted;
+        }
         let length = letters(line.text).count();
         if length == 0 {
             continue;

@@ -80,12 +80,9 @@ impl<'r> Lines<'r> {
             self.number += 1;
             let mut bytes = std::mem::take(&mut self.text).into_bytes();
             bytes.clear();
-            let more = self.read_line(&mut bytes).map_err(|cause| {
-                Line {
-                    number: self.number,
-                    text: "",
-                }
-                .error(cause)
+            let more = self.read_line(&mut bytes).map_err(|cause| ReadError {
+                line: Some(self.number),
+                cause: cause.to_string(),
             })?;
             self.text = String::from_utf8(bytes)
                 .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
@@ -124,8 +121,12 @@ impl<'r> Lines<'r> {
     }
 }
 
-/// Drops the space around a line, with a byte-order mark or an end-of-file mark.
+/// Drops the space around a line, with a byte-order mark or an end-of-file mark, and all of the
+/// fence around text copied from Markdown.
 fn trim(line: &str) -> &str {
+    if line.starts_with("```") {
+        return "";
+    }
     let is_padding = |c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{1a}';
     line.trim_matches(is_padding)
 }

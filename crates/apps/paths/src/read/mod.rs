@@ -7,6 +7,7 @@ mod arc_list;
 mod dimacs;
 mod fields;
 mod grids;
+mod header;
 mod lines;
 mod queries;
 
@@ -56,6 +57,14 @@ pub fn any(reader: impl BufRead) -> Result<Input, ReadError> {
         dimacs::graph(lines).map(Input::Network)
     } else if grids::looks_like_maze(&sample) {
         grids::maze(lines).map(Input::Maze)
+    } else if queries::looks_like_scenario(&sample) {
+        Err(ReadError::whole_file(
+            "this is a scenario; it goes with a map",
+        ))
+    } else if dimacs::looks_like_coordinates(&sample) {
+        Err(ReadError::whole_file(
+            "these are coordinates; they go with a graph",
+        ))
     } else {
         arc_list::network(lines).map(Input::Network)
     }

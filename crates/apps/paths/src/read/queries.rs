@@ -2,13 +2,14 @@
 
 use std::io::BufRead;
 
-use super::arc_list::place_columns;
 use super::fields::{Splitter, is_comment, unindented, words};
+use super::header::{GridHeader, place_columns};
 use super::lines::{Line, Lines};
 use crate::{Grid, Network, Node, Point, ReadError};
 
 /// One row of a file of queries.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Query<P> {
     /// The line that it is on, from 1.
     pub line: usize,
@@ -23,29 +24,46 @@ pub struct Query<P> {
 /// A file's rows in order. A faulty row is an error of its own, and spoils no other.
 type Rows<P> = Vec<Result<Query<P>, ReadError>>;
 
+pub(super) fn looks_like_scenario(sample: &[String]) -> bool {
+    matches!(sample, [first, ..] if matches!(first.as_str(), "version 1" | "version 1.0"))
+}
+
 /// Reads a Moving AI `.scen` file, or rows of `X Y X Y`. The map that a scenario names is ignored.
+/// A header such as `x1,x2,y1,y2` may reorder the four columns and add others.
 ///
 /// # Errors
 /// If the file cannot be read or has no rows. A row that is malformed, is for a map of another
 /// size, or has an end that is blocked or off the grid gives an error in its place.
 pub fn grid_queries(reader: impl BufRead, grid: &Grid) -> Result<Rows<Point>, ReadError> {
     let (mut lines, mut rows) = (Lines::new(reader)?, Vec::new());
+    let mut header: Option<GridHeader> = None;
     while let Some(line) = lines.next()? {
         let text = line.text.replace(['(', ')', '[', ']'], " ");
         let words: Vec<&str> = words(&text).collect();
-        let numbers = words
-            .iter()
-            .filter(|word| word.parse::<f64>().is_ok())
-            .count();
-        let is_title = rows.is_empty() && 2 * numbers <= words.len() && numbers < 4;
         let is_version = words
             .first()
             .is_none_or(|word| word.eq_ignore_ascii_case("version"));
-        if !(is_title || is_version || is_comment(line.text)) {
-            rows.push(grid_query(line, &words, grid));
+        if rows.is_empty() && is_title(&words) {
+            header = GridHeader::parse(&words).or(header);
+        } else if !(is_version || is_comment(line.text)) {
+            let picked = header.as_ref().and_then(|header| header.pick(&words));
+            rows.push(grid_query(
+                line,
+                picked.as_ref().map_or(&words, |ends| ends),
+                grid,
+            ));
         }
     }
     not_empty(rows)
+}
+
+/// Whether a line has too few numbers to be even a spoilt row.
+fn is_title(words: &[&str]) -> bool {
+    let numbers = words
+        .iter()
+        .filter(|word| word.parse::<f64>().is_ok())
+        .count();
+    numbers < 2 || (numbers < 4 && 2 * numbers < words.len())
 }
 
 fn grid_query(line: Line, words: &[&str], grid: &Grid) -> Result<Query<Point>, ReadError> {
