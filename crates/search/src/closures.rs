@@ -65,6 +65,7 @@ where
     type Undo = S;
 
     const UNDO_IS_SNAPSHOT: bool = true;
+    const TARGET: Option<fn(&Self::Move) -> &S> = Some(|step| &step.state);
 
     #[inline]
     fn moves(&self, state: &S, _: Option<&Self::Move>) -> impl Iterator<Item = Self::Move> {
@@ -89,10 +90,5 @@ where
     #[inline]
     fn cost(&self, _: &S, step: &Self::Move) -> C {
         step.cost
-    }
-
-    #[inline]
-    fn target<'m>(&self, step: &'m Self::Move) -> Option<&'m S> {
-        Some(&step.state)
     }
 }

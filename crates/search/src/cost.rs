@@ -40,7 +40,8 @@ pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + 'static {
     #[must_use]
     fn last_tie(self) -> Self;
 
-    /// The nearest `f64`. Used to choose bounds, never to add up a path.
+    /// The nearest `f64`. Used to choose bounds and to sort states, never to add up a path, so it
+    /// must not fall as the cost rises.
     fn to_f64(self) -> f64;
 
     /// A cost near `value`, saturating at the ends of the type's range.

@@ -110,13 +110,6 @@ impl Cancel {
     }
 }
 
-/// A handle that is cancelled while the flag is set, as by a signal handler.
-impl From<Arc<AtomicBool>> for Cancel {
-    fn from(flag: Arc<AtomicBool>) -> Self {
-        Self(flag)
-    }
-}
-
 /// The limit that stopped a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stop {

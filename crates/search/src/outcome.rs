@@ -15,7 +15,7 @@ pub struct Outcome<M, C> {
     /// Proved: no solution costs less. [`Cost::INFINITY`](crate::Cost::INFINITY) if there is none.
     pub lower_bound: C,
     /// How many solutions were listed or counted, if that was asked for; otherwise zero. It is the
-    /// full number only when the status is not [`Status::Stopped`].
+    /// full number only when the status is not [`Status::Stopped`], and saturates at `u64::MAX`.
     pub count: u64,
     /// The work done.
     pub stats: Stats,

@@ -2,6 +2,9 @@
 
 use crate::Cost;
 
+/// Reads from a move the state that it leads to.
+pub(crate) type Target<M, S> = fn(&M) -> &S;
+
 /// A state space: which moves a state has, what they do and cost, and where to stop.
 ///
 /// The depth-first engines keep one state and change it in place, so a state may be large. The
@@ -19,6 +22,10 @@ pub trait Problem {
     /// Whether an [`Undo`](Self::Undo) is a copy of the whole state. If so, the engine takes back
     /// a run of moves by unmaking only the first.
     const UNDO_IS_SNAPSHOT: bool = false;
+
+    /// How to read from a move the state that it leads to, if moves hold that, as an arc holds its
+    /// end: `Some(|arc| &arc.to)`. The engines can then judge a state without making the move.
+    const TARGET: Option<Target<Self::Move, Self::State>> = None;
 
     /// The moves from `state`, in the order in which to try them.
     ///
@@ -44,13 +51,6 @@ pub trait Problem {
     #[inline]
     fn cost(&self, _state: &Self::State, _mv: &Self::Move) -> Self::Cost {
         Self::Cost::ONE
-    }
-
-    /// The state that `mv` leads to, if the move holds it, as an arc holds its end. The engines
-    /// can then judge the state without making the move.
-    #[inline]
-    fn target<'m>(&self, _mv: &'m Self::Move) -> Option<&'m Self::State> {
-        None
     }
 
     /// The number of `state`, if the states are numbered densely from zero, as the cells of a grid

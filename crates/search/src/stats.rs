@@ -6,8 +6,9 @@ use core::time::Duration;
 /// Node counts, of one pass or of a whole search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// Nodes looked at, whether or not they fitted the bound; but IDDFS and DLS count none beyond
-    /// their depth limit. The start counts once in a search.
+    /// The children listed, whether or not they fitted the bound, and the start once. IDDFS and DLS
+    /// count none beyond their depth limit. As in the literature, IDA* leaves out the siblings that
+    /// it had listed but not tried when it met its solution; the node limit does count those.
     pub generated: u64,
     /// Nodes whose moves were listed.
     pub expanded: u64,

@@ -57,6 +57,7 @@ impl<S: Space> Problem for Walk<'_, S> {
     type Undo = u32;
 
     const UNDO_IS_SNAPSHOT: bool = true;
+    const TARGET: Option<fn(&Arc) -> &u32> = Some(|arc| &arc.head);
 
     #[inline]
     fn moves(&self, &node: &u32, _: Option<&Arc>) -> impl Iterator<Item = Arc> {
@@ -84,11 +85,6 @@ impl<S: Space> Problem for Walk<'_, S> {
     #[inline]
     fn cost(&self, _: &u32, arc: &Arc) -> Units {
         arc.cost
-    }
-
-    #[inline]
-    fn target<'m>(&self, arc: &'m Arc) -> Option<&'m u32> {
-        Some(&arc.head)
     }
 
     #[inline]

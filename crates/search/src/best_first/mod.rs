@@ -1,6 +1,7 @@
 //! The searches that remember every state: one loop, and an open list for each.
 
 mod open;
+mod radix;
 mod slots;
 mod sweep;
 mod workspace;
@@ -22,8 +23,6 @@ pub(crate) struct BestFirst<'s, 'a, P: Problem, H, O> {
     /// Supplies the ceiling and the progress callback.
     pub(crate) driver: &'s mut Driver<'a, P::Move, P::Cost>,
     pub(crate) budget: &'s Budget,
-    /// Counts each move as one, whatever the problem charges.
-    pub(crate) unit_costs: bool,
 }
 
 impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, O: Observer<P>> BestFirst<'_, '_, P, H, O> {
@@ -33,7 +32,7 @@ impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, O: Observer<P>> BestFirst<'_
         open: impl OpenList<P::Cost>,
     ) -> Result<Outcome<P::Move, P::Cost>, Error> {
         checked_estimate(self.driver.ceiling)?;
-        self.workspace.clear();
+        self.workspace.clear(P::TARGET);
         self.observer.pass(self.driver.ceiling);
         Sweep::run(self, start, open)
     }

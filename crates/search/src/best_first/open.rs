@@ -4,6 +4,7 @@ use alloc::collections::{BinaryHeap, VecDeque};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
+use super::radix::Radix;
 use super::workspace::{Id, Phase};
 use crate::{Cost, Counts, cost};
 
@@ -11,23 +12,10 @@ use crate::{Cost, Counts, cost};
 /// ticket, and whichever comes up later is ignored.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ticket<C> {
-    f: C,
-    /// The leading bits of the estimate, which break ties, and under them the id.
-    rest: u64,
-}
-
-impl<C: Cost> Ticket<C> {
-    #[inline]
-    pub(super) fn new(f: C, h: C, id: Id) -> Self {
-        // Floats that are not negative are ordered as their bits are.
-        let rest = (h.to_f64().to_bits() >> 31) << 32 | u64::from(id);
-        Self { f, rest }
-    }
-
-    #[inline]
-    fn id(&self) -> Id {
-        self.rest as Id
-    }
+    /// The cost of the path plus the estimate.
+    pub(super) f: C,
+    pub(super) h: C,
+    pub(super) id: Id,
 }
 
 /// The order in which to expand states.
@@ -36,6 +24,8 @@ pub(crate) trait OpenList<C: Cost> {
     const PROVES: bool = true;
     /// Whether the first path to a state is always a cheapest, so a goal counts once it is seen.
     const FIRST_IS_BEST: bool = false;
+    /// Whether each move counts as one, whatever the problem charges.
+    const COUNTS_MOVES: bool = false;
 
     fn push(&mut self, ticket: Ticket<C>);
 
@@ -57,44 +47,87 @@ pub(crate) trait OpenList<C: Cost> {
         g.last_tie() < known
     }
 
-    fn len(&self) -> usize;
+    /// The bytes held.
+    fn memory(&self) -> usize;
 }
 
-/// A*: the least cost plus estimate first, and among equals the nearest to a goal.
+/// A*: the least cost plus estimate first.
+///
+/// With a consistent heuristic that value never falls, so the states are taken from a radix heap a
+/// layer at a time, and each layer is searched depth-first.
 pub(crate) struct Cheapest<C> {
-    heap: BinaryHeap<Ticket<C>>,
-    /// States no dearer than `lower` would top the heap anyway, so they bypass it.
-    ready: Vec<Id>,
+    /// The value of the current layer.
     lower: C,
+    layer: Vec<Ticket<C>>,
+    /// The states above it, once there are enough to pay for setting this up.
+    above: Option<Radix<C>>,
+    /// Those states until then, and any that an inconsistent heuristic puts below the layer.
+    heap: BinaryHeap<Ticket<C>>,
+    popped: usize,
 }
 
 impl<C: Cost> Cheapest<C> {
+    const FEW: usize = 32;
+
     pub(crate) fn new() -> Self {
         Self {
-            heap: BinaryHeap::new(),
-            ready: Vec::new(),
             lower: C::ZERO,
+            layer: Vec::new(),
+            above: None,
+            heap: BinaryHeap::new(),
+            popped: 0,
         }
+    }
+
+    #[inline(always)]
+    fn push_on_heap(&mut self, ticket: Ticket<C>) {
+        self.heap.push(ticket);
+        if self.above.is_none() && self.heap.len() > Self::FEW {
+            self.start_radix();
+        }
+    }
+
+    #[cold]
+    fn start_radix(&mut self) {
+        self.above = Some(Radix::new());
+        for ticket in core::mem::take(&mut self.heap) {
+            self.push(ticket);
+        }
+    }
+
+    fn next_layer(&mut self) -> Option<Ticket<C>> {
+        let Some(above) = &mut self.above else {
+            return self.heap.pop().inspect(|ticket| self.lower = ticket.f);
+        };
+        self.lower = above.take_least(&mut self.layer)?;
+        // The order matters only in the last layer, and only if that is much of the work.
+        if self.layer.len() > self.popped / 16 {
+            self.layer.sort_unstable();
+        }
+        self.layer.pop()
     }
 }
 
 impl<C: Cost> OpenList<C> for Cheapest<C> {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, ticket: Ticket<C>) {
-        if ticket.f <= self.lower.last_tie() {
-            self.ready.push(ticket.id());
-        } else {
-            self.heap.push(ticket);
+        let is_above = ticket.f > self.lower.last_tie();
+        match &mut self.above {
+            Some(above) if is_above => above.push(ticket),
+            _ if is_above || ticket.f.last_tie() < self.lower => self.push_on_heap(ticket),
+            _ => self.layer.push(ticket),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<Id> {
-        self.ready.pop().or_else(|| {
-            let ticket = self.heap.pop()?;
-            self.lower = ticket.f;
-            Some(ticket.id())
-        })
+        self.popped += 1;
+        let ticket = if self.heap.peek().is_some_and(|ticket| ticket.f < self.lower) {
+            self.heap.pop()
+        } else {
+            self.layer.pop().or_else(|| self.next_layer())
+        };
+        ticket.map(|ticket| ticket.id)
     }
 
     #[inline]
@@ -103,16 +136,18 @@ impl<C: Cost> OpenList<C> for Cheapest<C> {
     }
 
     #[inline]
-    fn len(&self) -> usize {
-        self.heap.len() + self.ready.len()
+    fn memory(&self) -> usize {
+        (self.layer.len() + self.heap.len()) * size_of::<Ticket<C>>()
+            + self.above.as_ref().map_or(0, Radix::memory)
     }
 }
 
-/// The better ticket is the greater, as a max-heap wants. Costs are checked, so none is NaN.
+/// The better ticket is the greater: the cheaper, and then the nearer to a goal.
 impl<C: Cost> Ord for Ticket<C> {
     fn cmp(&self, other: &Self) -> Ordering {
-        (other.f, other.rest)
-            .partial_cmp(&(self.f, self.rest))
+        // Costs are checked, so none is NaN.
+        (other.f, other.h)
+            .partial_cmp(&(self.f, self.h))
             .unwrap_or(Ordering::Equal)
     }
 }
@@ -125,7 +160,7 @@ impl<C: Cost> PartialOrd for Ticket<C> {
     /// The comparison that the heap makes, written so that it needs no branch.
     #[inline]
     fn le(&self, other: &Self) -> bool {
-        (self.f > other.f) | ((self.f == other.f) & (self.rest >= other.rest))
+        (self.f > other.f) | ((self.f == other.f) & (self.h >= other.h))
     }
 }
 
@@ -177,20 +212,20 @@ impl<C: Cost> Fringe<C> {
 }
 
 impl<C: Cost> OpenList<C> for Fringe<C> {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, ticket: Ticket<C>) {
         if ticket.f > self.bound {
             self.least = cost::min(self.least, ticket.f);
             self.later.push(ticket);
         } else if ticket.f <= self.lower.last_tie() {
-            self.now.push_front(ticket.id());
+            self.now.push_front(ticket.id);
         } else {
             // Under a raised bound, going depth-first would find the worst paths first.
-            self.now.push_back(ticket.id());
+            self.now.push_back(ticket.id);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<Id> {
         self.now.pop_front()
     }
@@ -211,9 +246,9 @@ impl<C: Cost> OpenList<C> for Fringe<C> {
             if ticket.f > bound {
                 *least = cost::min(*least, ticket.f);
             } else if ticket.f <= lower {
-                now.push_front(ticket.id());
+                now.push_front(ticket.id);
             } else {
-                now.push_back(ticket.id());
+                now.push_back(ticket.id);
             }
             ticket.f > bound
         });
@@ -226,8 +261,8 @@ impl<C: Cost> OpenList<C> for Fringe<C> {
     }
 
     #[inline]
-    fn len(&self) -> usize {
-        self.now.len() + self.later.len()
+    fn memory(&self) -> usize {
+        self.now.len() * size_of::<Id>() + size_of_val(&self.later[..])
     }
 }
 
@@ -248,17 +283,18 @@ impl<C: Cost> Queue<C> {
 
 impl<C: Cost> OpenList<C> for Queue<C> {
     const FIRST_IS_BEST: bool = true;
+    const COUNTS_MOVES: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, ticket: Ticket<C>) {
         self.tickets.push_back(ticket);
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<Id> {
         let ticket = self.tickets.pop_front()?;
         self.depth = ticket.f;
-        Some(ticket.id())
+        Some(ticket.id)
     }
 
     #[inline]
@@ -267,8 +303,8 @@ impl<C: Cost> OpenList<C> for Queue<C> {
     }
 
     #[inline]
-    fn len(&self) -> usize {
-        self.tickets.len()
+    fn memory(&self) -> usize {
+        self.tickets.len() * size_of::<Ticket<C>>()
     }
 }
 
@@ -282,13 +318,14 @@ pub(crate) struct Newest {
 
 impl<C: Cost> OpenList<C> for Newest {
     const PROVES: bool = false;
+    const COUNTS_MOVES: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, ticket: Ticket<C>) {
-        self.ids.push(ticket.id());
+        self.ids.push(ticket.id);
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<Id> {
         self.ids[self.fresh..].reverse();
         let id = self.ids.pop();
@@ -307,7 +344,7 @@ impl<C: Cost> OpenList<C> for Newest {
     }
 
     #[inline]
-    fn len(&self) -> usize {
-        self.ids.len()
+    fn memory(&self) -> usize {
+        size_of_val(&self.ids[..])
     }
 }

@@ -1,15 +1,16 @@
 //! The best-first loop.
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
 use super::BestFirst;
 use super::open::{OpenList, Ticket};
-use super::workspace::{Id, Key, NONE, Phase, Record};
+use super::workspace::{Id, NONE, Phase, Record};
 use crate::cost::{self, checked_estimate, checked_step};
 use crate::{
-    Cost, Counts, Error, Fate, Heuristic, Meter, Node, Observer, Outcome, Problem, Progress,
-    Solution, Stage, Stats, Status, Stop,
+    Cost, Counts, Error, Estimate, Fate, Heuristic, Meter, Node, Observer, Outcome, Problem,
+    Progress, Solution, Stage, Stats, Status, Stop,
 };
 
 /// Why the loop was left early.
@@ -32,7 +33,7 @@ impl From<Error> for Exit {
 }
 
 /// One run of a best-first search.
-pub(super) struct Sweep<'s, 'a, P: Problem, H, O, L> {
+pub(super) struct Sweep<'s, 'a, P: Problem, H: Heuristic<P>, O, L> {
     on: BestFirst<'s, 'a, P, H, O>,
     open: L,
     meter: Meter<'s>,
@@ -40,6 +41,8 @@ pub(super) struct Sweep<'s, 'a, P: Problem, H, O, L> {
     bound: P::Cost,
     /// The states that were not.
     beyond: Vec<Id>,
+    /// What the heuristic keeps with each record.
+    memos: Vec<H::Memo>,
     /// The moves of the state being expanded that have to be made.
     moves: Vec<P::Move>,
     best: Option<Solution<P::Move, P::Cost>>,
@@ -65,6 +68,7 @@ where
             bound: cost::min(on.driver.ceiling.last_tie(), P::Cost::INFINITY.just_below()),
             on,
             open,
+            memos: Vec::new(),
             moves: Vec::new(),
             beyond: Vec::new(),
             best: None,
@@ -87,7 +91,7 @@ where
 
     fn search(&mut self, start: &P::State) -> Result<(), Exit> {
         self.on.budget.check()?;
-        self.reach(start, P::Cost::ZERO, NONE, None)?;
+        self.reach(start, None, (NONE, P::Cost::ZERO), None)?;
         let mut bound = self.open.next_pass(Counts::default());
         loop {
             while let Some(id) = self.open.pop() {
@@ -104,82 +108,68 @@ where
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, id: Id) -> Result<(), Exit> {
-        let record = &mut self.on.workspace.records[id as usize];
-        if record.phase == Phase::Closed || record.g.plus(record.h) > self.bound {
+        let workspace = &mut *self.on.workspace;
+        let Record { g, h, phase, .. } = workspace.records[id as usize];
+        if phase == Phase::Closed || g.plus(h) > self.bound {
             return Ok(());
         }
-        if self.on.problem.is_goal(&record.state) {
+        if !L::FIRST_IS_BEST && self.on.problem.is_goal(workspace.state(id, P::TARGET)) {
             return self.solved(id);
         }
         self.counts.expanded += 1;
-        self.counts.reexpanded += u64::from(record.phase == Phase::Reopened);
-        record.phase = Phase::Closed;
+        self.counts.reexpanded += u64::from(phase == Phase::Reopened);
+        workspace.records[id as usize].phase = Phase::Closed;
         self.show(id, Fate::Expanded);
+        let before = self.counts.generated;
         self.expand(id)?;
         if self.memory() > self.on.budget.max_memory() {
             return Err(Stop::Memory.into());
         }
-        Ok(())
+        Ok(self.meter.tick(self.counts.generated - before)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn expand(&mut self, id: Id) -> Result<(), Exit> {
-        let problem = self.on.problem;
-        let Record {
-            state,
-            g,
-            parent,
-            mv,
-            ..
-        } = &self.on.workspace.records[id as usize];
-        let (mut state, g, parent, last) = (state.clone(), *g, *parent as usize, mv.clone());
-        let (mut listed, mut result) = (0, Ok(()));
-        problem.moves(&state, last.as_ref()).for_each(|mv| {
-            listed += 1;
-            let way_back = self
-                .on
-                .workspace
-                .records
-                .get(parent)
-                .map(|parent| &parent.state);
-            match problem.target(&mv) {
-                None => self.moves.push(mv),
-                Some(target) if result.is_err() || Some(target) == way_back => {}
-                Some(target) => {
-                    result = self
-                        .cost(g, &state, &mv)
-                        .and_then(|g| self.reach(target, g, id, Some(&mv)))
-                }
+        let (problem, heuristic) = (self.on.problem, self.on.heuristic);
+        let record = &self.on.workspace.records[id as usize];
+        let (g, last) = (record.g, record.mv.clone());
+        let estimate = Estimate {
+            cost: record.h,
+            memo: self.memos[id as usize],
+        };
+        let mut state = match P::TARGET.zip(last.as_ref()) {
+            Some((target, last)) => Cow::Borrowed(target(last)),
+            None => Cow::Owned(self.on.workspace.state(id, None).clone()),
+        };
+        if P::TARGET.is_some() {
+            for mv in problem.moves(&state, last.as_ref()) {
+                let g = self.step(g, &state, &mv)?;
+                let update = heuristic.update(&estimate, &state, &mv);
+                self.reach(&state, Some(Cow::Owned(mv)), (id, g), update)?;
             }
-        });
-        self.counts.generated += listed;
-        result?;
-        if !self.moves.is_empty() {
-            self.make_moves(&mut state, g, id)?;
+            return Ok(());
         }
-        Ok(self.meter.tick(listed)?)
-    }
-
-    /// Reaches the children of a record that can be seen only by making their moves.
-    #[inline]
-    fn make_moves(&mut self, state: &mut P::State, g: P::Cost, id: Id) -> Result<(), Exit> {
         let mut moves = core::mem::take(&mut self.moves);
+        moves.extend(problem.moves(&state, last.as_ref()));
+        let state = state.to_mut();
         for mv in moves.drain(..) {
-            let g = self.cost(g, state, &mv)?;
-            let undo = self.on.problem.make(state, &mv);
-            self.reach(state, g, id, Some(&mv))?;
-            self.on.problem.unmake(state, &mv, undo);
+            let g = self.step(g, state, &mv)?;
+            let update = heuristic.update(&estimate, state, &mv);
+            let undo = problem.make(state, &mv);
+            self.reach(state, Some(Cow::Borrowed(&mv)), (id, g), update)?;
+            problem.unmake(state, &mv, undo);
         }
         self.moves = moves;
         Ok(())
     }
 
-    /// The cost of a path of cost `g` to `state`, and then `mv`.
-    #[inline]
-    fn cost(&self, g: P::Cost, state: &P::State, mv: &P::Move) -> Result<P::Cost, Exit> {
-        let step = if self.on.unit_costs {
+    /// Counts a child, and returns the cost of a path of cost `g` to `state` and then `mv`.
+    #[inline(always)]
+    fn step(&mut self, g: P::Cost, state: &P::State, mv: &P::Move) -> Result<P::Cost, Exit> {
+        self.counts.generated += 1;
+        let step = if L::COUNTS_MOVES {
             P::Cost::ONE
         } else {
             self.on.problem.cost(state, mv)
@@ -187,59 +177,71 @@ where
         Ok(g.plus(checked_step(step)?))
     }
 
-    /// Records a path of cost `g` to `state` and opens the state, unless a better path is known.
+    /// Records a path of cost `g` that ends with `mv`, and opens its state, unless a better path
+    /// is known. That state is the one that `mv` holds, or else `state`.
     #[inline(always)]
     fn reach(
         &mut self,
         state: &P::State,
-        g: P::Cost,
-        parent: Id,
-        mv: Option<&P::Move>,
+        mv: Option<Cow<'_, P::Move>>,
+        (parent, g): (Id, P::Cost),
+        update: Option<Estimate<P::Cost, H::Memo>>,
     ) -> Result<(), Exit> {
-        let BestFirst {
-            problem,
-            heuristic,
-            workspace,
-            budget,
-            ..
-        } = &mut self.on;
-        let key = Key::of(*problem, state);
-        let (id, h) = match workspace.find(state, key) {
-            Some(id) => {
+        let (problem, workspace) = (self.on.problem, &mut *self.on.workspace);
+        let held = P::TARGET.and_then(|target| mv.as_deref().map(target));
+        let state = held.unwrap_or(state);
+        let (id, h) = match workspace.find(problem, state) {
+            Ok(id) => {
                 let record = &mut workspace.records[id as usize];
                 if !L::prefers(g, record.g, record.phase) {
                     self.counts.cache_hits += 1;
                     return Ok(());
                 }
-                (record.g, record.parent, record.mv) = (g, parent, mv.cloned());
+                (record.g, record.parent, record.mv) = (g, parent, mv.map(Cow::into_owned));
                 if record.phase == Phase::Closed {
                     record.phase = Phase::Reopened;
                 }
                 (id, record.h)
             }
-            None => {
-                let h = checked_estimate(heuristic.evaluate(state).cost)?;
+            Err(place) => {
+                let estimate = update.unwrap_or_else(|| self.on.heuristic.evaluate(state));
+                let h = checked_estimate(estimate.cost)?;
+                let heap_bytes = problem.heap_bytes(state);
+                let state = held.is_none().then(|| state.clone());
                 let record = Record {
-                    state: state.clone(),
                     g,
                     h,
                     parent,
-                    mv: mv.cloned(),
+                    mv: mv.map(Cow::into_owned),
                     phase: Phase::Open,
                 };
+                self.memos.push(estimate.memo);
                 (
-                    workspace.insert(key, record, problem.heap_bytes(state), budget)?,
+                    workspace.insert(place, (record, state), heap_bytes, self.on.budget)?,
                     h,
                 )
             }
         };
-        let f = g.plus(h);
-        if f > self.bound {
-            self.beyond.push(id);
-        } else if L::FIRST_IS_BEST && problem.is_goal(state) {
-            self.solved(id)?;
+        self.open(Ticket {
+            f: g.plus(h),
+            h,
+            id,
+        })
+    }
+
+    #[inline(always)]
+    fn open(&mut self, ticket: Ticket<P::Cost>) -> Result<(), Exit> {
+        let is_goal = |id| {
+            self.on
+                .problem
+                .is_goal(self.on.workspace.state(id, P::TARGET))
+        };
+        if ticket.f > self.bound {
+            self.beyond.push(ticket.id);
+        } else if L::FIRST_IS_BEST && is_goal(ticket.id) {
+            self.solved(ticket.id)?;
         } else {
-            self.open.push(Ticket::new(f, h, id));
+            self.open.push(ticket);
         }
         Ok(())
     }
@@ -347,23 +349,18 @@ where
 
     #[inline]
     fn memory(&self) -> usize {
-        self.on.workspace.memory() + self.open.len() * size_of::<Ticket<P::Cost>>()
+        self.on.workspace.memory() + self.open.memory() + size_of_val(&self.memos[..])
     }
 
     #[inline]
     fn show(&mut self, id: Id, fate: Fate) {
         if self.on.observer.is_watching() {
             let Record {
-                state,
-                g,
-                h,
-                parent,
-                mv,
-                ..
+                g, h, parent, mv, ..
             } = &self.on.workspace.records[id as usize];
             let (slot, parent) = (id as usize, (*parent != NONE).then_some(*parent as usize));
             let node = Node {
-                state,
+                state: self.on.workspace.state(id, P::TARGET),
                 mv: mv.as_ref(),
                 cost: *g,
                 estimate: *h,

@@ -4,8 +4,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
-use super::slots::Slots;
-use crate::filter::hash;
+use super::slots::{self, Slots, Vacancy};
+use crate::problem::Target;
 use crate::{Budget, Cost, Problem, Stop};
 
 /// The storage of A*, fringe search, BFS and DFS, for states `S`, moves `M` and costs `C`.
@@ -14,7 +14,11 @@ use crate::{Budget, Cost, Problem, Stop};
 /// each takes time only for the states that it reaches. After a search it still holds them.
 #[derive(Debug)]
 pub struct Workspace<S, M, C> {
-    pub(super) records: Vec<Record<S, M, C>>,
+    pub(super) records: Vec<Record<M, C>>,
+    /// The state of each record; or of the start alone, if moves hold their targets.
+    states: Vec<S>,
+    /// The [`Problem::TARGET`] of the last search.
+    target: Option<Target<M, S>>,
     /// The record of each numbered state. Never cleared: an entry counts only if the record that
     /// it names is of that state (Briggs and Torczon 1993).
     by_index: Vec<Id>,
@@ -33,9 +37,16 @@ pub(super) const NONE: Id = Id::MAX;
 /// As many as half of the slots that a 32-bit hash can address.
 const MAX_RECORDS: usize = 1 << 31;
 
+/// The next length of a full array of `T`. While memory is no object, long strides mean fewer
+/// moves, and room that is not used is never mapped.
+pub(super) fn grown<T>(len: usize, spare: usize) -> usize {
+    let bytes = len * size_of::<T>();
+    let is_small = cfg!(feature = "std") && bytes < (1 << 20).min(spare / 64);
+    (len * if is_small { 8 } else { 2 }).max(32)
+}
+
 #[derive(Debug)]
-pub(super) struct Record<S, M, C> {
-    pub(super) state: S,
+pub(super) struct Record<M, C> {
     pub(super) g: C,
     pub(super) h: C,
     pub(super) parent: Id,
@@ -51,20 +62,11 @@ pub(crate) enum Phase {
     Reopened,
 }
 
-/// Where a state is filed.
+/// Where to file a state that has no record.
 #[derive(Clone, Copy)]
-pub(super) enum Key {
+pub(super) enum Place {
     Index(usize),
-    Hash(u32),
-}
-
-impl Key {
-    #[inline]
-    pub(super) fn of<P: Problem<State: Hash>>(problem: &P, state: &P::State) -> Self {
-        problem
-            .index(state)
-            .map_or_else(|| Self::Hash(hash(state) as u32), Self::Index)
-    }
+    Hash(Vacancy),
 }
 
 impl<S, M, C> Default for Workspace<S, M, C> {
@@ -78,6 +80,8 @@ impl<S, M, C> Workspace<S, M, C> {
     pub const fn new() -> Self {
         Self {
             records: Vec::new(),
+            states: Vec::new(),
+            target: None,
             by_index: Vec::new(),
             by_hash: Slots::EMPTY,
             heap_bytes: 0,
@@ -85,76 +89,86 @@ impl<S, M, C> Workspace<S, M, C> {
     }
 }
 
-impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
+impl<S: Clone + Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
     /// Each state that the last search reached, with the least cost found to it. If A* ran out of
     /// states without meeting a goal, these are the true distances from the start.
     pub fn reached(&self) -> impl Iterator<Item = (&S, C)> {
-        self.records.iter().map(|record| (&record.state, record.g))
+        (0..)
+            .zip(&self.records)
+            .map(|(id, record)| (self.state(id, self.target), record.g))
     }
 
-    /// The states that the last search expanded, in the order in which it reached them.
-    pub fn expanded(&self) -> impl Iterator<Item = &S> {
-        self.records
-            .iter()
-            .filter(|record| record.phase != Phase::Open)
-            .map(|record| &record.state)
-    }
-
-    pub(super) fn clear(&mut self) {
+    pub(super) fn clear(&mut self, target: Option<Target<M, S>>) {
         self.records.clear();
+        self.states.clear();
+        self.target = target;
         self.by_hash = Slots::EMPTY;
         self.heap_bytes = 0;
     }
 
     #[inline]
-    pub(super) fn memory(&self) -> usize {
+    pub(crate) fn memory(&self) -> usize {
         size_of_val(&self.records[..])
+            + size_of_val(&self.states[..])
             + size_of_val(&self.by_index[..])
-            + self.by_hash.len() * size_of::<Id>()
+            + self.by_hash.memory()
             + self.heap_bytes
     }
 
-    #[inline]
-    pub(super) fn find(&self, state: &S, key: Key) -> Option<Id> {
-        let holds = |id: Id| {
-            self.records
-                .get(id as usize)
-                .is_some_and(|record| record.state == *state)
-        };
-        match key {
-            Key::Index(index) => self.by_index.get(index).copied().filter(|&id| holds(id)),
-            Key::Hash(hash) => self.by_hash.find(hash, holds),
+    /// The state of a record. `target` is passed in so that it can be a constant.
+    #[inline(always)]
+    pub(super) fn state(&self, id: Id, target: Option<Target<M, S>>) -> &S {
+        let held = target.and_then(|target| self.records[id as usize].mv.as_ref().map(target));
+        held.unwrap_or_else(|| &self.states[id as usize])
+    }
+
+    #[inline(always)]
+    pub(super) fn find<P>(&self, problem: &P, state: &S) -> Result<Id, Place>
+    where
+        P: Problem<State = S, Move = M>,
+    {
+        let holds =
+            |id: Id| (id as usize) < self.records.len() && self.state(id, P::TARGET) == state;
+        match problem.index(state) {
+            Some(index) => (self.by_index.get(index).copied())
+                .filter(|&id| holds(id))
+                .ok_or(Place::Index(index)),
+            None => (self.by_hash.find(slots::hash(state), holds)).map_err(Place::Hash),
         }
     }
 
-    /// Files a new record, unless growing to hold it would exceed a limit.
+    /// Files a new record, and its state unless its move holds that; or stops, if growing to hold
+    /// them would exceed a limit.
     #[inline(always)]
     pub(super) fn insert(
         &mut self,
-        key: Key,
-        record: Record<S, M, C>,
+        place: Place,
+        (record, state): (Record<M, C>, Option<S>),
         heap_bytes: usize,
         budget: &Budget,
     ) -> Result<Id, Stop> {
         if self.records.len() == self.records.capacity() {
-            self.grow_records()?;
+            self.grow_records(budget)?;
         }
         let id = self.records.len() as Id;
-        match key {
-            Key::Index(index) => {
+        match place {
+            Place::Index(index) => {
                 if index >= self.by_index.len() {
                     self.grow_by_index(index, budget)?;
                 }
                 self.by_index[index] = id;
             }
-            Key::Hash(hash) => {
-                if self.records.len() * 2 >= self.by_hash.len() {
-                    self.grow_by_hash(budget)?;
+            Place::Hash(mut vacancy) => {
+                if self.by_hash.is_full() {
+                    vacancy = self.by_hash.grow(vacancy, self.spare(budget), budget)?;
                 }
-                self.by_hash.insert(hash, id);
+                self.by_hash.fill(vacancy);
             }
         }
         self.records.push(record);
+        if let Some(state) = state {
+            self.states.push(state);
+        }
         self.heap_bytes += heap_bytes;
         Ok(id)
     }
@@ -171,9 +185,10 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
     }
 
     #[cold]
-    fn grow_records(&mut self) -> Result<(), Stop> {
+    fn grow_records(&mut self, budget: &Budget) -> Result<(), Stop> {
         let len = self.records.len();
-        let more = len.max(64).min(MAX_RECORDS - len);
+        let larger = grown::<Record<M, C>>(len, self.spare(budget));
+        let more = larger.min(MAX_RECORDS) - len;
         if more == 0 {
             return Err(Stop::Memory);
         }
@@ -185,7 +200,9 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
     #[cold]
     fn grow_by_index(&mut self, index: usize, budget: &Budget) -> Result<(), Stop> {
         let len = index.saturating_add(index / 2 + 1);
-        self.afford(len.saturating_mul(size_of::<Id>()), budget)?;
+        if len > self.spare(budget) / size_of::<Id>() {
+            return Err(Stop::Memory);
+        }
         // Zeroed memory is mapped only when it is touched, which `resize` would do.
         let mut larger = vec![0; len];
         larger[..self.by_index.len()].copy_from_slice(&self.by_index);
@@ -193,26 +210,8 @@ impl<S: Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
         Ok(())
     }
 
-    #[cold]
-    fn grow_by_hash(&mut self, budget: &Budget) -> Result<(), Stop> {
-        // While memory is no object, longer strides mean fewer moves and shorter probes.
-        let factor = if self.by_hash.len() < 1 << 18 { 4 } else { 2 };
-        let len = (self.by_hash.len() * factor).max(128);
-        self.by_hash = Slots::EMPTY;
-        self.afford(len * size_of::<Id>(), budget)?;
-        self.by_hash = Slots::new(len);
-        for (id, record) in (0..).zip(&self.records) {
-            if id as usize % Budget::SLOTS_PER_CHECK == Budget::SLOTS_PER_CHECK - 1 {
-                budget.check()?;
-            }
-            self.by_hash.insert(hash(&record.state) as u32, id);
-        }
-        Ok(())
-    }
-
-    fn afford(&self, bytes: usize, budget: &Budget) -> Result<(), Stop> {
-        let fits =
-            self.memory().saturating_add(bytes) <= budget.max_memory().min(isize::MAX as usize);
-        if fits { Ok(()) } else { Err(Stop::Memory) }
+    /// The bytes that may still be taken.
+    fn spare(&self, budget: &Budget) -> usize {
+        (budget.max_memory().min(isize::MAX as usize)).saturating_sub(self.memory())
     }
 }

@@ -62,8 +62,8 @@ where
         let before = self.meter.nodes();
         let exit = self.search(state, root).err();
         self.report.counts.generated += self.meter.nodes() - before;
-        if matches!(exit, Some(Exit::End(End::Answered))) {
-            // By convention, the siblings after a solution were never generated.
+        if !UNIT && matches!(exit, Some(Exit::End(End::Answered))) {
+            // As IDA* is counted in the literature, the siblings after a solution were never generated.
             self.report.counts.generated -= self.stack.untried();
         }
         self.stack.waiting.clear();
@@ -151,6 +151,7 @@ where
         }
         if let Some(frontier) = &mut self.frontier {
             frontier.push(mv.clone());
+            self.filter.defer();
         } else if self.problem.is_goal(state) {
             self.solved(state, Some(mv), *node)?;
         } else {
@@ -188,7 +189,7 @@ where
             #[inline(always)]
             |mv| {
                 rank += 1;
-                let target = problem.target(&mv);
+                let target = P::TARGET.map(|target| target(&mv));
                 if target.is_some_and(|target| may_skip && filter.is_parent(target)) {
                     return;
                 }
@@ -300,6 +301,7 @@ where
         node: ValuesOf<P, H>,
     ) -> Result<(), Exit> {
         self.show(state, mv, node, Fate::Goal);
+        self.filter.solved();
         let verdict = (self.on_goal)(state, self.stack.spell(mv.cloned()), node.g);
         self.bound = verdict.continue_value().ok_or(Exit::End(End::Answered))?;
         self.lower_horizon();

@@ -68,7 +68,7 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>, const UNIT: bool
         let mut state = self.start.clone();
         let mut values = Values::root(self.heuristic.evaluate(&state));
         values.h.cost = checked_estimate(values.h.cost)?;
-        self.filter.force(self.problem, &state);
+        self.filter.force(self.problem, &state, values.g);
         for mv in prefix {
             let step = if UNIT {
                 P::Cost::ONE
@@ -80,7 +80,7 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>, const UNIT: bool
             self.problem.make(&mut state, mv);
             values.h = update.unwrap_or_else(|| self.heuristic.evaluate(&state));
             values.h.cost = checked_estimate(values.h.cost)?;
-            self.filter.force(self.problem, &state);
+            self.filter.force(self.problem, &state, values.g);
         }
         self.stack.prefix.clear();
         self.stack.prefix.extend_from_slice(prefix);
@@ -113,7 +113,11 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>, const UNIT: bool
         };
         descent.run(&mut state, root)?;
         pass.bound = descent.bound;
-        Ok(descent.report)
+        let report = descent.report;
+        if let recalled @ 1.. = self.filter.recalled() {
+            listener.tally(recalled);
+        }
+        Ok(report)
     }
 }
 

@@ -155,7 +155,7 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
         outcome: Outcome<M, C>,
     ) -> Result<Outcome<M, C>, Error> {
         let status = outcome.status;
-        Run::start(self, budget, engine.first_bound()?)?
+        Run::start(self, budget, outcome.lower_bound)?
             .resume(outcome)
             .list_optimal(engine, status)
     }

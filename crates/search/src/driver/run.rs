@@ -263,7 +263,7 @@ impl<M: Clone, C: Cost> Listener<M, C> for Ear<'_, '_, '_, M, C> {
             }
         };
         if self.pass.seek.keeps_ties() {
-            self.run.count += 1;
+            self.tally(1);
             if let Want::All(visit) = &mut self.run.driver.want {
                 visit(moves)?;
             }
@@ -272,7 +272,7 @@ impl<M: Clone, C: Cost> Listener<M, C> for Ear<'_, '_, '_, M, C> {
     }
 
     fn tally(&mut self, solutions: u64) {
-        self.run.count += solutions;
+        self.run.count = self.run.count.saturating_add(solutions);
     }
 
     fn advanced(&mut self, done: usize, total: usize, counts: Counts) {

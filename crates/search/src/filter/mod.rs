@@ -1,13 +1,15 @@
 //! What a depth-first search does about states that it has seen before.
 
+mod census;
 mod path;
 mod table;
 
 use core::hash::Hash;
 
+use self::census::Census;
 use self::path::PathSet;
 use self::table::{Growth, Table};
-use crate::engine::Pass;
+use crate::engine::{Pass, Seek};
 use crate::{Budget, Cost, Counts, Problem};
 
 /// Decides which nodes a depth-first search may skip: [`Tree`] or [`Graph`].
@@ -37,7 +39,18 @@ pub(crate) mod sealed {
         ) -> bool;
 
         /// Puts `state` on the path, come what may.
-        fn force(&mut self, problem: &P, state: &P::State);
+        fn force(&mut self, problem: &P, state: &P::State, g: P::Cost);
+
+        /// Notes that the last state on the path is a goal.
+        fn solved(&mut self) {}
+
+        /// Notes that the last state on the path is not searched here, but in a unit of its own.
+        fn defer(&mut self) {}
+
+        /// The solutions that this unit has counted by skipping states with a known number.
+        fn recalled(&self) -> u64 {
+            0
+        }
 
         /// Takes the last state off the path.
         fn leave(&mut self);
@@ -71,7 +84,7 @@ impl<P: Problem> sealed::Hooks<P> for Tree {
     }
 
     #[inline]
-    fn force(&mut self, _: &P, _: &P::State) {}
+    fn force(&mut self, _: &P, _: &P::State, _: P::Cost) {}
 
     #[inline]
     fn leave(&mut self) {}
@@ -102,6 +115,8 @@ impl<P: Problem> sealed::Hooks<P> for Tree {
 pub struct Graph<S, C> {
     path: PathSet<S>,
     table: Table<S, C>,
+    /// Kept only in a pass that lists or counts.
+    census: Option<Census<C>>,
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
@@ -117,6 +132,40 @@ impl<S: Clone + Eq + Hash, C: Cost> Graph<S, C> {
         Self {
             path: PathSet::new(),
             table,
+            census: None,
+        }
+    }
+
+    /// Tells the table that `state` can be reached at cost `g`.
+    pub(crate) fn learn(&mut self, state: &S, g: C, heap_bytes: usize, budget: &Budget) {
+        self.table.make_room(heap_bytes, budget);
+        self.table
+            .visit(hash(state), state, g, &mut Counts::default());
+    }
+
+    /// Enters `state` in the census, unless what lies below it is known or of no use.
+    #[inline(never)]
+    fn enter_census(&mut self, hash: u64, state: &S, g: C, counts: &mut Counts) -> bool {
+        let Some(census) = &mut self.census else {
+            return true;
+        };
+        let known = self.table.solutions(hash, state, g);
+        if known.is_some_and(|solutions| census.recalls(g, solutions)) {
+            self.table.hit(counts);
+            return false;
+        }
+        let enters = self.table.visit(hash, state, g, counts);
+        if enters {
+            census.enter(g);
+        }
+        enters
+    }
+
+    #[inline(never)]
+    fn leave_census(&mut self) {
+        let finished = self.census.as_mut().and_then(Census::leave);
+        if let Some(((hash, state), (g, solutions))) = self.path.last().zip(finished) {
+            self.table.finish(hash, state, g, solutions);
         }
     }
 }
@@ -139,6 +188,7 @@ impl<P: Problem<State: Eq + Hash>> sealed::Hooks<P> for Graph<P::State, P::Cost>
     fn begin(&mut self, pass: &Pass<'_, P::Cost>) {
         self.path.clear();
         self.table.begin(pass.number, pass.seek.keeps_ties());
+        self.census = (pass.seek.keeps_ties()).then(|| Census::new(pass.seek == Seek::Count));
     }
 
     #[inline]
@@ -156,20 +206,46 @@ impl<P: Problem<State: Eq + Hash>> sealed::Hooks<P> for Graph<P::State, P::Cost>
         }
         let heap_bytes = problem.heap_bytes(state);
         self.table.make_room(heap_bytes, budget);
-        if !self.table.visit(hash, state, g, counts) {
-            return false;
+        let enters = if self.census.is_some() {
+            self.enter_census(hash, state, g, counts)
+        } else {
+            self.table.visit(hash, state, g, counts)
+        };
+        if enters {
+            self.path.push(hash, state.clone(), heap_bytes);
         }
-        self.path.push(hash, state.clone(), heap_bytes);
-        true
+        enters
     }
 
-    fn force(&mut self, problem: &P, state: &P::State) {
+    fn force(&mut self, problem: &P, state: &P::State, g: P::Cost) {
         self.path
             .push(hash(state), state.clone(), problem.heap_bytes(state));
+        if let Some(census) = &mut self.census {
+            census.enter(g);
+        }
+    }
+
+    fn solved(&mut self) {
+        if let Some(census) = &mut self.census {
+            census.add(1);
+        }
+    }
+
+    fn defer(&mut self) {
+        if let Some(census) = &mut self.census {
+            census.defer();
+        }
+    }
+
+    fn recalled(&self) -> u64 {
+        self.census.as_ref().map_or(0, |census| census.recalled)
     }
 
     #[inline]
     fn leave(&mut self) {
+        if self.census.is_some() {
+            self.leave_census();
+        }
         self.path.pop();
     }
 
@@ -190,7 +266,7 @@ impl<P: Problem<State: Eq + Hash>> sealed::Hooks<P> for Graph<P::State, P::Cost>
 
 /// Hashes with fixed keys, so that evictions, and with them node counts, repeat from run to run.
 #[inline]
-pub(crate) fn hash(state: &impl Hash) -> u64 {
+fn hash(state: &impl Hash) -> u64 {
     const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(0, 0, 0, 0);
     HASHER.hash_one(state)
 }

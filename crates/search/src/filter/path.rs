@@ -69,6 +69,11 @@ impl<S: Eq> PathSet<S> {
         }
     }
 
+    /// The last state, and its hash.
+    pub(super) fn last(&self) -> Option<(u64, &S)> {
+        self.stack.last().map(|link| (link.hash, &link.state))
+    }
+
     #[inline]
     pub(super) fn last_but_one(&self) -> Option<&S> {
         self.stack

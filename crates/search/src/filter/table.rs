@@ -26,7 +26,7 @@ pub(super) struct Table<S, C> {
     hits: usize,
     /// The number of visits at which to think again about growing.
     next_review: usize,
-    pass: NonZeroU32,
+    pass: Stamp,
     keep_ties: bool,
 }
 
@@ -43,8 +43,31 @@ pub(super) enum Growth {
 struct Entry<S, C> {
     state: S,
     g: C,
-    /// The last pass to search below the state at this cost.
-    pass: NonZeroU32,
+    stamp: Stamp,
+}
+
+/// The last pass to search below a state at its cost or, with the top bit set, the number of
+/// solutions that a listing pass found there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Stamp(NonZeroU32);
+
+impl Stamp {
+    const FINISHED: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
+
+    fn pass(number: u64) -> Self {
+        let wrapped = number % u64::from(Self::FINISHED.get() - 1);
+        Self(NonZeroU32::MIN.saturating_add(wrapped as u32))
+    }
+
+    /// `None` if the number does not fit. It is then added up again from those of the children.
+    fn finished(solutions: u64) -> Option<Self> {
+        let fits = solutions < Self::FINISHED.get().into();
+        fits.then(|| Self(Self::FINISHED | solutions as u32))
+    }
+
+    fn solutions(self) -> Option<u64> {
+        (self.0.get().checked_sub(Self::FINISHED.get())).map(u64::from)
+    }
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
@@ -68,7 +91,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
             visits: 0,
             hits: 0,
             next_review: 0,
-            pass: NonZeroU32::MIN,
+            pass: Stamp::pass(0),
             keep_ties: false,
         }
     }
@@ -78,8 +101,39 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
     }
 
     pub(super) fn begin(&mut self, pass: u64, keep_ties: bool) {
-        self.pass = NonZeroU32::new(pass as u32).unwrap_or(NonZeroU32::MAX);
-        self.keep_ties = keep_ties;
+        let pass = Stamp::pass(pass);
+        if self.keep_ties && pass != self.pass {
+            // The numbers of solutions hold only under the bound that they were found with.
+            *self = Self::new(self.max_bytes, self.growth);
+        }
+        (self.pass, self.keep_ties) = (pass, keep_ties);
+    }
+
+    /// The number of solutions below `state` at cost `g`, if this pass has found it.
+    pub(super) fn solutions(&mut self, hash: u64, state: &S, g: C) -> Option<u64> {
+        self.entry_at(hash, state, g)?.stamp.solutions()
+    }
+
+    /// Keeps the number of solutions below `state` at cost `g`, if the state is still held.
+    pub(super) fn finish(&mut self, hash: u64, state: &S, g: C, solutions: u64) {
+        if let Some((entry, stamp)) = self
+            .entry_at(hash, state, g)
+            .zip(Stamp::finished(solutions))
+        {
+            entry.stamp = stamp;
+        }
+    }
+
+    /// Counts a node that was skipped on the table's word.
+    #[inline]
+    pub(super) fn hit(&mut self, counts: &mut Counts) {
+        self.hits = self.hits.saturating_add(1);
+        counts.cache_hits += 1;
+    }
+
+    fn entry_at(&mut self, hash: u64, state: &S, g: C) -> Option<&mut Entry<S, C>> {
+        let at = self.find(hash, state).ok()?;
+        (self.slots[at].as_mut()).filter(|entry| g <= entry.g.last_tie() && entry.g <= g.last_tie())
     }
 
     /// Whether a node of `state` at cost `g` may be skipped.
@@ -109,19 +163,18 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
                 if found.is_err() {
                     entry.state.clone_from(state);
                 } else if entry.outranks(g, pass, self.keep_ties) {
-                    self.hits = self.hits.saturating_add(1);
-                    counts.cache_hits += 1;
+                    self.hit(counts);
                     return false;
-                } else if entry.pass == pass && g < entry.g {
+                } else if entry.stamp == pass && g < entry.g {
                     counts.reexpanded += 1;
                 }
-                (entry.g, entry.pass) = (g, pass);
+                (entry.g, entry.stamp) = (g, pass);
             }
             Some(empty) => {
                 *empty = Some(Entry {
                     state: state.clone(),
                     g,
-                    pass,
+                    stamp: pass,
                 });
                 self.len += 1;
             }
@@ -217,11 +270,11 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
 impl<S, C: Cost> Entry<S, C> {
     /// Whether a node of this state at cost `g` adds nothing to the pass.
     #[inline]
-    fn outranks(&self, g: C, pass: NonZeroU32, keep_ties: bool) -> bool {
+    fn outranks(&self, g: C, pass: Stamp, keep_ties: bool) -> bool {
         if keep_ties {
             g > self.g.last_tie()
         } else {
-            g > self.g || (g == self.g && self.pass == pass)
+            g > self.g || (g == self.g && self.stamp == pass)
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{
 pub(super) type Answer<P> = Result<Outcome<<P as Problem>::Move, <P as Problem>::Cost>, Error>;
 
 /// Whether an algorithm counts each move as one.
-const MOVES: bool = true;
+pub(super) const MOVES: bool = true;
 const COSTS: bool = false;
 
 impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Search<'_, P, H, F, O> {
@@ -24,19 +24,10 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Search<'_, P, H,
     /// If a cost is negative or NaN, or overflows. The same holds for every algorithm.
     pub fn ida(&mut self) -> Answer<P> {
         let filter = self.setup.filter_like(&self.filter, 1);
-        let Setup {
-            problem,
-            start,
-            driver,
-            ..
-        } = &mut self.setup;
-        driver.run(&mut DepthFirst::new(
-            &**problem,
-            &self.heuristic,
-            start.clone(),
-            filter,
-            &mut self.observer,
-        ))
+        let (driver, mut engine) =
+            self.setup
+                .depth_first(&self.heuristic, filter, &mut self.observer);
+        driver.run(&mut engine)
     }
 
     /// Iterative-deepening depth-first search: a solution of the fewest moves.
@@ -47,7 +38,8 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Search<'_, P, H,
     /// # Errors
     /// As for [`ida`](Self::ida).
     pub fn iddfs(&mut self) -> Answer<P> {
-        self.counting_moves(None)
+        let filter = self.setup.filter_to_depth(&self.filter, 1, None);
+        self.setup.by_depth(filter, &mut self.observer, None)
     }
 
     /// Depth-limited search: the first solution of at most `max_depth` moves, shortest or not.
@@ -59,26 +51,9 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> Search<'_, P, H,
     /// # Errors
     /// As for [`ida`](Self::ida).
     pub fn dls(&mut self, max_depth: usize) -> Answer<P> {
-        self.counting_moves(Some(max_depth))
-    }
-
-    fn counting_moves(&mut self, max_depth: Option<usize>) -> Answer<P> {
-        let filter = self.setup.filter_to_depth(&self.filter, 1, max_depth);
-        let Setup {
-            problem,
-            start,
-            driver,
-            ..
-        } = &mut self.setup;
-        let engine = DepthFirst::new(
-            &**problem,
-            &Blind,
-            start.clone(),
-            filter,
-            &mut self.observer,
-        );
-        let outcome = run_by_depth(driver, &mut engine.unit_costs::<MOVES>(), max_depth)?;
-        self.setup.priced(outcome)
+        let filter = self.setup.filter_to_depth(&self.filter, 1, Some(max_depth));
+        self.setup
+            .by_depth(filter, &mut self.observer, Some(max_depth))
     }
 }
 
@@ -123,25 +98,14 @@ impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, F, O: Observer<P>> Search<'_
     /// # Errors
     /// As for [`ida`](Self::ida).
     pub fn dfs(&mut self) -> Answer<P> {
-        let outcome = if self.setup.driver.wants_more_than_one() {
-            let Setup {
-                problem,
-                start,
-                driver,
-                ..
-            } = &mut self.setup;
-            let engine = DepthFirst::new(
-                &**problem,
-                &Blind,
-                start.clone(),
-                Graph::with_cache(0),
-                &mut self.observer,
-            );
-            driver.run_once(&mut engine.unit_costs::<MOVES>())?
-        } else {
+        if self.setup.driver.wants_more_than_one() {
+            return self
+                .setup
+                .by_depth(Graph::with_cache(0), &mut self.observer, Some(usize::MAX));
+        }
+        let outcome =
             self.setup
-                .best_first::<MOVES>(&Blind, &mut self.observer, Newest::default())?
-        };
+                .best_first::<MOVES>(&Blind, &mut self.observer, Newest::default())?;
         self.setup.priced(outcome)
     }
 }
@@ -162,7 +126,40 @@ pub(super) fn run_by_depth<M: Clone, C: Cost>(
     outcome
 }
 
-impl<P: Problem> Setup<'_, P> {
+impl<'a, P: Problem> Setup<'a, P> {
+    /// The driver, and a depth-first engine for it to run.
+    #[expect(clippy::type_complexity, reason = "a pair of two named types")]
+    pub(super) fn depth_first<'s, H: Heuristic<P>, F: Filter<P>, O: Observer<P>>(
+        &'s mut self,
+        heuristic: &'s H,
+        filter: F,
+        observer: O,
+    ) -> (
+        &'s mut Driver<'a, P::Move, P::Cost>,
+        DepthFirst<'s, P, H, F, O>,
+    ) {
+        let engine = DepthFirst::new(
+            &*self.problem,
+            heuristic,
+            self.start.clone(),
+            filter,
+            observer,
+        );
+        (&mut self.driver, engine)
+    }
+
+    /// DLS or, without a depth, IDDFS.
+    fn by_depth(
+        &mut self,
+        filter: impl Filter<P>,
+        observer: impl Observer<P>,
+        max_depth: Option<usize>,
+    ) -> Answer<P> {
+        let (driver, engine) = self.depth_first(&Blind, filter, observer);
+        let outcome = run_by_depth(driver, &mut engine.unit_costs::<MOVES>(), max_depth)?;
+        self.priced(outcome)
+    }
+
     /// An empty filter for one of `threads` threads, within the memory limit.
     pub(super) fn filter_like<F: Filter<P>>(&self, model: &F, threads: usize) -> F {
         model.fresh(self.driver.limits.max_memory.unwrap_or(usize::MAX), threads)
@@ -209,27 +206,30 @@ impl<P: Problem<State: Eq + Hash>> Setup<'_, P> {
         open: impl OpenList<P::Cost>,
     ) -> Answer<P> {
         let budget = &Budget::start(&self.driver.limits);
-        let (problem, unit_costs) = (&*self.problem, UNIT);
+        let problem = &*self.problem;
         let mut own = Workspace::new();
         let workspace = self.workspace.as_deref_mut().unwrap_or(&mut own);
         let search = BestFirst {
             problem,
             heuristic,
             observer,
-            workspace,
+            workspace: &mut *workspace,
             driver: &mut self.driver,
             budget,
-            unit_costs,
         };
         let outcome = search.run(&self.start, open)?;
         if outcome.status != Status::Solved || !self.driver.wants_more_than_one() {
             return Ok(outcome);
         }
         // The workspace keeps one path to each state, so the others are listed depth-first.
+        let spare = budget.max_memory().saturating_sub(workspace.memory());
+        let mut filter =
+            Graph::with_cache(Graph::<P::State, P::Cost>::DEFAULT_CACHE.min(spare / 4 * 3));
+        for (state, g) in workspace.reached() {
+            filter.learn(state, g, problem.heap_bytes(state), budget);
+        }
         drop(own);
-        let filter = self.filter_like(&Graph::default(), 1);
-        let engine = DepthFirst::new(problem, heuristic, self.start.clone(), filter, ());
-        self.driver
-            .list(&mut engine.unit_costs::<UNIT>(), budget, outcome)
+        let (driver, engine) = self.depth_first(heuristic, filter, ());
+        driver.list(&mut engine.unit_costs::<UNIT>(), budget, outcome)
     }
 }

@@ -1,8 +1,8 @@
 //! The deepening algorithms on threads.
 
-use super::algorithms::{Answer, run_by_depth};
-use super::{Search, Setup};
-use crate::engine::{DepthFirst, Parallel};
+use super::Search;
+use super::algorithms::{Answer, MOVES, run_by_depth};
+use crate::engine::Parallel;
 use crate::{Blind, Filter, Heuristic, Problem, Solution};
 
 impl<'a, P: Problem, H, F> Search<'a, P, H, F> {
@@ -40,28 +40,15 @@ where
     /// # Errors
     /// If a cost is negative or NaN, or overflows.
     pub fn ida(&mut self) -> Answer<P> {
-        let filter = self
-            .0
-            .setup
-            .filter_like(&self.0.filter, rayon::current_num_threads());
         let Search {
-            setup:
-                Setup {
-                    problem,
-                    start,
-                    driver,
-                    ..
-                },
+            setup,
             heuristic,
+            filter,
             ..
         } = &mut self.0;
-        driver.run(&mut Parallel::new(DepthFirst::new(
-            &**problem,
-            &*heuristic,
-            start.clone(),
-            filter,
-            (),
-        )))
+        let filter = setup.filter_like(filter, rayon::current_num_threads());
+        let (driver, engine) = setup.depth_first(heuristic, filter, ());
+        driver.run(&mut Parallel::new(engine))
     }
 
     /// [`Search::iddfs`] on threads.
@@ -86,19 +73,14 @@ where
     }
 
     fn counting_moves(&mut self, max_depth: Option<usize>) -> Answer<P> {
-        let filter =
-            self.0
-                .setup
-                .filter_to_depth(&self.0.filter, rayon::current_num_threads(), max_depth);
-        let Setup {
-            problem,
-            start,
+        let Search { setup, filter, .. } = &mut self.0;
+        let filter = setup.filter_to_depth(filter, rayon::current_num_threads(), max_depth);
+        let (driver, engine) = setup.depth_first(&Blind, filter, ());
+        let outcome = run_by_depth(
             driver,
-            ..
-        } = &mut self.0.setup;
-        let engine =
-            DepthFirst::new(&**problem, &Blind, start.clone(), filter, ()).unit_costs::<true>();
-        let outcome = run_by_depth(driver, &mut Parallel::new(engine), max_depth)?;
-        self.0.setup.priced(outcome)
+            &mut Parallel::new(engine.unit_costs::<MOVES>()),
+            max_depth,
+        )?;
+        setup.priced(outcome)
     }
 }

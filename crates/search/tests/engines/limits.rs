@@ -41,6 +41,18 @@ fn every_algorithm_stops_at_the_node_limit() {
     assert_eq!(outcome.lower_bound, 7);
 }
 
+#[test]
+fn dls_spends_the_nodes_that_it_reports() {
+    let leftmost = Ternary(|node| node == 29_524);
+    let dls = |limits| Search::tree(&leftmost, 0).limits(limits).dls(10).unwrap();
+    let nodes = dls(Limits::new()).stats.counts.generated;
+    assert_eq!(dls(Limits::new().max_nodes(nodes)).status, Status::Solved);
+    assert_eq!(
+        dls(Limits::new().max_nodes(nodes - 2)).status,
+        Status::Stopped(Stop::Nodes)
+    );
+}
+
 #[cfg(feature = "std")]
 #[test]
 fn every_algorithm_stops_at_the_timeout() {

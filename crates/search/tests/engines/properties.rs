@@ -177,9 +177,19 @@ proptest! {
             assert_cheapest(&graph, search().cache(bytes).schedule(schedule).all(keep).ida());
             paths.sort();
             prop_assert_eq!(&paths, &expected);
+            prop_assert_eq!(search().cache(bytes).count().ida().unwrap().count, expected.len() as u64);
         }
         prop_assert_eq!(search().count().fringe().unwrap().count, expected.len() as u64);
         prop_assert_eq!(search().count().dfs().unwrap().count, graph.simple_paths().len() as u64);
+    }
+
+    #[test]
+    fn counts_hold_among_many_ties_and_free_cycles(arcs in vec((0..9_usize, 0..9_usize, 0..2_u32), 10..36)) {
+        let graph = Digraph::new(&arcs, &[8]);
+        let mut search = Search::graph(&graph, 0).count();
+        for answer in [search.ida(), search.astar(), #[cfg(feature = "rayon")] search.parallel().ida()] {
+            prop_assert_eq!(answer.unwrap().count, cheapest_paths(&graph).len() as u64);
+        }
     }
 
     #[test]

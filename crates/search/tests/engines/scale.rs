@@ -1,6 +1,8 @@
 //! Long paths and wide graphs, with default settings.
 
-use deepen_search::{Search, Status};
+use std::ops::ControlFlow;
+
+use deepen_search::{Limits, Search, Status};
 
 use crate::spaces::{Digraph, Ternary, grid_steps};
 
@@ -42,17 +44,67 @@ fn an_unreachable_goal_on_an_open_grid_ends_promptly() {
 }
 
 #[test]
-fn the_shortest_ways_across_a_grid_are_a_binomial_coefficient() {
+fn the_shortest_ways_across_a_grid_are_counted_without_walking_each() {
     let mut search = Search::new(
         (0, 0),
-        |&cell| grid_steps(7, cell),
+        |&cell| grid_steps(21, cell),
         |_| 0,
-        |&cell| cell == (6, 6),
+        |&cell| cell == (20, 20),
     )
+    .limits(Limits::new().max_nodes(1_000_000))
     .count();
-    for answer in [search.ida(), search.iddfs(), search.bfs()] {
-        assert_eq!(answer.unwrap().count, 924);
+    for answer in [
+        search.ida(),
+        search.iddfs(),
+        search.bfs(),
+        search.astar(),
+        search.fringe(),
+    ] {
+        // 40 choose 20.
+        assert_eq!(answer.unwrap().count, 137_846_528_820);
     }
+}
+
+#[test]
+fn listing_does_not_walk_every_way_to_a_dead_end() {
+    let mut search = Search::new(
+        (0, 0),
+        |&cell| grid_steps(60, cell),
+        |_| 0,
+        |&cell| cell == (1, 59),
+    )
+    .limits(Limits::new().max_nodes(2_000_000))
+    .all(|_| ControlFlow::Continue(()));
+    for answer in [search.ida(), search.bfs(), search.astar()] {
+        let outcome = answer.unwrap();
+        assert_eq!((outcome.status, outcome.count), (Status::Solved, 60));
+    }
+}
+
+#[test]
+fn astar_matches_dijkstra_on_a_wide_frontier() {
+    let mut graph = Digraph::roads(60);
+    let distances = graph.distances(|cost| cost);
+    // Exact at every third node and zero at the others: far from consistent.
+    for share in [0, 1] {
+        for (node, distance) in distances.iter().enumerate().step_by(3) {
+            graph.estimates[node] = distance.unwrap() * share;
+        }
+        let answer = Search::graph(&graph, 0)
+            .estimate(|&node| graph.estimates[node])
+            .astar();
+        crate::properties::assert_cheapest(&graph, answer);
+    }
+}
+
+#[test]
+fn astar_orders_costs_that_no_float_tells_apart() {
+    const BASE: u64 = 1 << 60;
+    let arcs: Vec<_> = (1..=200)
+        .map(|to| (0, to, BASE + (to as u64 * 37 + 5) % 200))
+        .collect();
+    let graph = Digraph::new(&arcs, &Vec::from_iter(1..=200));
+    assert_eq!(Search::graph(&graph, 0).astar().unwrap().lower_bound, BASE);
 }
 
 #[test]
