@@ -1,8 +1,6 @@
 //! Manhattan distance.
 
-use std::hint::select_unpredictable;
-
-use deepen_board::{Form, Move};
+use deepen_board::{Form, Move, Tile};
 use deepen_search::{Cost, Estimate, Heuristic};
 
 use crate::{
@@ -15,24 +13,30 @@ use crate::{
 pub struct Manhattan<F, C = UnitCost> {
     pub(crate) geometry: Geometry<F>,
     costs: C,
-    /// For the packed forms, [`Geometry::approaches`] by the blank's cell, the move and the tile.
-    approaches: [[[bool; INLINE]; 4]; INLINE],
+    /// For the packed forms, [`regain`] by the blank's cell, the move and the tile.
+    regains: [[[u8; INLINE]; 4]; INLINE],
+}
+
+/// A move is first charged as a step away from home; a tile that comes closer gets two back.
+#[inline]
+fn regain<F: Form>(geometry: &Geometry<F>, blank: usize, tile: Tile, step: Move) -> u8 {
+    2 * u8::from(geometry.approaches(blank, tile, step))
 }
 
 impl<F: Form, C: TileCost> Manhattan<F, C> {
     /// The heuristic for `puzzle`'s goal and costs.
     pub fn new(puzzle: &Puzzle<F, C>) -> Self {
-        let mut approaches = [[[false; INLINE]; 4]; INLINE];
+        let mut regains = [[[0; INLINE]; 4]; INLINE];
         if F::MAX_CELLS <= INLINE {
             let cells = puzzle.geometry.size.cells();
             for (blank, step) in (0..cells).flat_map(|blank| Move::ALL.map(|step| (blank, step))) {
-                for (tile, closer) in (0..).zip(&mut approaches[blank][step as usize][..cells]) {
-                    *closer = puzzle.geometry.approaches(blank, tile, step);
+                for (tile, steps) in (0..).zip(&mut regains[blank][step as usize][..cells]) {
+                    *steps = regain(&puzzle.geometry, blank, tile, step);
                 }
             }
         }
         Self {
-            approaches,
+            regains,
             geometry: puzzle.geometry.clone(),
             costs: puzzle.costs.clone(),
         }
@@ -47,14 +51,13 @@ impl<F: Form, C: TileCost> Manhattan<F, C> {
             Move::Right => blank + 1,
             Move::Up | Move::Down => self.geometry.target(state, step),
         });
-        let approaches = if F::MAX_CELLS <= INLINE {
-            self.approaches[blank % INLINE][step as usize][usize::from(tile) % INLINE]
+        let regained = if F::MAX_CELLS <= INLINE {
+            self.regains[blank % INLINE][step as usize][usize::from(tile) % INLINE]
         } else {
-            self.geometry.approaches(blank, tile, step)
+            regain(&self.geometry, blank, tile, step)
         };
         let cost = self.costs.of(tile);
-        let regained = select_unpredictable(approaches, cost + cost, C::Cost::ZERO);
-        parent + cost - regained
+        parent + cost - cost * regained.into()
     }
 }
 

@@ -125,7 +125,7 @@ where
         state: &P::State,
         mv: &P::Move,
         node: &mut ValuesOf<P, H>,
-    ) -> Result<(Option<P::Move>, usize), Exit> {
+    ) -> Result<(Option<P::Move>, u32), Exit> {
         if !self.updates {
             node.h = self.heuristic.evaluate(state);
             node.h.cost = checked_estimate(node.h.cost)?;
@@ -174,7 +174,7 @@ where
         last: Option<&P::Move>,
         depth: usize,
         node: &mut ValuesOf<P, H>,
-    ) -> Result<(Option<P::Move>, usize), Exit> {
+    ) -> Result<(Option<P::Move>, u32), Exit> {
         let Self {
             problem,
             heuristic,
@@ -183,12 +183,12 @@ where
         } = *self;
         let (parent, waiting, updates) = (*node, &mut self.stack.waiting, &mut self.updates);
         let (filter, may_skip) = (&*self.filter, !self.observer.is_watching());
-        let (mut eldest, mut rank, mut stacked, mut error) = (None, 0, 0, None);
+        let (mut eldest, mut rank, mut stacked, mut error) = (None, 0_u32, 0, None);
         // `for_each`, unlike `next`, lets a problem unroll its moves.
         problem.moves(state, last).for_each(
             #[inline(always)]
             |mv| {
-                rank += 1;
+                rank = rank.wrapping_add(1);
                 let target = P::TARGET.map(|target| target(&mv));
                 if target.is_some_and(|target| may_skip && filter.is_parent(target)) {
                     return;
@@ -236,7 +236,7 @@ where
             return Ok((eldest, rank));
         }
         self.report.counts.expanded += 1;
-        if self.meter.is_due(rank as u64) {
+        if self.meter.is_due(rank.into()) {
             let memory = self.stack.memory(problem.heap_bytes(state)) + self.filter.memory();
             self.meter
                 .poll(memory)

@@ -15,7 +15,7 @@ pub(super) struct Stack<M, U, C, E> {
     /// The younger siblings of the nodes on the path, the next to be tried on top.
     pub(super) waiting: Vec<Waiting<M, C, E>>,
     /// How many moves the root has.
-    pub(super) root_moves: usize,
+    pub(super) root_moves: u32,
     solution: Vec<M>,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct Values<C, E> {
     pub(super) g: C,
     pub(super) h: Estimate<C, E>,
     /// Which of its parent's moves leads to the node, counting from one.
-    pub(super) rank: usize,
+    pub(super) rank: u32,
 }
 
 /// A move on the path.
@@ -33,9 +33,9 @@ pub(super) struct Values<C, E> {
 pub(super) struct Frame<M, U> {
     pub(super) mv: M,
     pub(super) undo: U,
-    pub(super) rank: usize,
+    pub(super) rank: u32,
     /// How many moves there are from the node that it leads to.
-    pub(super) moves: usize,
+    pub(super) moves: u32,
 }
 
 /// A move that is still to be tried.
@@ -86,7 +86,7 @@ impl<M, U, C, E> Stack<M, U, C, E> {
             .chain(self.path.iter().map(|frame| frame.moves));
         parents
             .zip(&self.path)
-            .map(|(moves, frame)| (moves - frame.rank) as u64)
+            .map(|(moves, frame)| u64::from(moves.wrapping_sub(frame.rank)))
             .sum()
     }
 
