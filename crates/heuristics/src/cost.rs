@@ -8,7 +8,7 @@ use std::{
 use deepen_board::Tile;
 use deepen_search::Cost;
 
-/// The cost of moving each tile by one cell.
+/// The cost of moving each tile by one cell: [`UnitCost`] or [`Weighted`].
 pub trait TileCost: Clone {
     /// The type of costs.
     type Cost: Cost

@@ -9,6 +9,8 @@ pub mod pdb;
 mod puzzle;
 
 pub use cost::{TileCost, UnitCost, Weighted};
+pub use deepen_board as board;
+pub use deepen_search as search;
 pub use linear_conflict::LinearConflict;
 pub use manhattan::Manhattan;
 pub use misplaced::Misplaced;

@@ -23,6 +23,7 @@ pub struct Puzzle<F, C = UnitCost> {
 
 /// Why a [`Puzzle`] cannot be set up, or cannot take a board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PuzzleError {
     /// The form is too small for the goal.
     #[error("a {0} board does not fit a form of {1} cells")]
@@ -65,8 +66,7 @@ impl<F: Form> Puzzle<F, Weighted> {
 }
 
 impl<F: Form, C: TileCost> Puzzle<F, C> {
-    /// The puzzle with any other costs.
-    pub fn with_costs(goal: &Board, costs: C) -> Result<Self, PuzzleError> {
+    fn with_costs(goal: &Board, costs: C) -> Result<Self, PuzzleError> {
         let size = goal.size();
         let goal_state = F::pack(goal).ok_or(PuzzleError::Form(size, F::MAX_CELLS))?;
         let moves = |cell| size.neighbours(cell).map(|(step, _)| 1 << step as u8).sum();

@@ -13,10 +13,13 @@ use crate::Stats;
 /// Limits are honoured inside a pass, within a few milliseconds.
 ///
 /// ```
-/// use deepen_search::{Cancel, Limits};
+/// use deepen_search::{Limits, Search, Status, Stop};
 ///
-/// let cancel = Cancel::new();
-/// let limits = Limits::new().max_nodes(1_000_000).cancel(cancel.clone());
+/// let endless = Search::new(0_u64, |&n| [(n + 1, 1)], |_| 0, |_| false);
+/// let outcome = endless.limits(Limits::new().max_nodes(1000)).astar()?;
+/// assert_eq!(outcome.status, Status::Stopped(Stop::Nodes));
+/// assert_eq!(outcome.lower_bound, 1000);
+/// # Ok::<(), deepen_search::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -89,6 +92,19 @@ impl Limits {
 }
 
 /// Stops searches from another thread, a signal handler or a callback. Clones share one flag.
+///
+/// ```
+/// use deepen_search::{Cancel, Limits, Search, Status, Stop};
+///
+/// let cancel = Cancel::new();
+/// let limits = Limits::new().cancel(cancel.clone());
+/// let worker = std::thread::spawn(|| {
+///     Search::new(0_u64, |&n| [(n + 1, 1_u64)], |_| 0, |_| false).limits(limits).ida()
+/// });
+/// cancel.cancel();
+/// assert_eq!(worker.join().unwrap()?.status, Status::Stopped(Stop::Cancelled));
+/// # Ok::<(), deepen_search::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 

@@ -7,6 +7,7 @@ use crate::{Cost, Counts, cost};
 /// Every schedule returns optimal solutions: a pass whose bound has jumped past the proved lower
 /// bound does not stop at its first solution, but finishes as branch and bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Schedule {
     /// [`LeastExceeded`](Self::LeastExceeded) for as long as the passes grow geometrically, then
     /// [`Budgeted`](Self::Budgeted).

@@ -11,6 +11,9 @@ mod stats;
 mod tiles;
 
 pub use batch::{Batch, Done, Place};
+pub use deepen_search as search;
+#[cfg(feature = "tiles")]
+pub use deepen_solver as solver;
 pub use run::Run;
 pub use stats::{Comparison, Distribution, Ratio, Scoreboard, Summary};
 #[cfg(feature = "tiles")]

@@ -49,13 +49,10 @@ fn results_come_in_input_order_and_know_what_waits() {
 
 #[test]
 fn a_stream_of_unknown_length_is_estimated() {
-    let waiting = |batch| {
-        let mut items = 0..4;
-        let items = std::iter::from_fn(move || items.next());
-        on_threads(1, || collect(batch, items, |_, place| place.waiting))
-    };
-    assert_eq!(waiting(Batch::new()), [0, 1, 2, 3]);
-    assert_eq!(waiting(Batch::new().expecting(4)), [3, 2, 1, 0]);
+    let mut items = 0..4;
+    let items = std::iter::from_fn(move || items.next());
+    let waiting = on_threads(1, || collect(Batch::new(), items, |_, place| place.waiting));
+    assert_eq!(waiting, [0, 1, 2, 3]);
 }
 
 #[test]

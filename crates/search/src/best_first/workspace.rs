@@ -12,6 +12,17 @@ use crate::{Budget, Cost, Problem, Stop};
 ///
 /// Give the same one to [`Search::workspace`](crate::Search::workspace) for query after query, and
 /// each takes time only for the states that it reaches. After a search it still holds them.
+///
+/// ```
+/// use deepen_search::{Search, Workspace};
+///
+/// let arcs = [vec![(1, 7), (2, 9)], vec![(2, 1)], vec![]];
+/// let successors = |&node: &usize| arcs[node].iter().copied();
+/// let mut workspace = Workspace::new();
+/// Search::new(0, successors, |_| 0, |_| false).workspace(&mut workspace).astar()?;
+/// assert!(workspace.reached().eq([(&0, 0), (&1, 7), (&2, 8)]));
+/// # Ok::<(), deepen_search::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Workspace<S, M, C> {
     pub(super) records: Vec<Record<M, C>>,

@@ -69,7 +69,7 @@ impl<P: Problem<State: Eq + Hash>, H: Heuristic<P>, F, O: Observer<P>> Search<'_
     }
 
     /// Fringe search: a cheapest solution, remembering every state as A* does, but with no
-    /// priority queue. It is often the faster on grids.
+    /// priority queue.
     ///
     /// # Errors
     /// As for [`ida`](Self::ida).

@@ -68,6 +68,9 @@ where
     /// successors, each with the cost of getting there; an estimate of the cost that remains,
     /// which must never be too high (zero will do); and the test for a goal.
     ///
+    /// The closures are `Fn`, so that threads can share them. One that keeps a count or a memo
+    /// needs a `Cell` or a `RefCell`.
+    ///
     /// ```
     /// use deepen_search::Search;
     ///
@@ -217,7 +220,8 @@ impl<'a, P: Problem, H, F, O> Search<'a, P, H, F, O> {
         self.drive(|driver| driver.guess(bound))
     }
 
-    /// Counts the optimal solutions, in [`Outcome::count`](crate::Outcome::count).
+    /// Counts the optimal solutions, in [`Outcome::count`](crate::Outcome::count). A graph search
+    /// does not walk each of them, so it can count trillions.
     pub fn count(self) -> Self {
         self.drive(Driver::count)
     }

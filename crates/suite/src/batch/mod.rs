@@ -51,7 +51,6 @@ pub struct Done<R> {
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Batch<'a> {
-    expected: usize,
     window: usize,
     interrupted: &'a (dyn Fn() -> bool + Sync),
 }
@@ -66,18 +65,8 @@ impl<'a> Batch<'a> {
     /// A batch that runs to the end of its input.
     pub fn new() -> Self {
         Self {
-            expected: 0,
             window: 1 << 16,
             interrupted: &|| false,
-        }
-    }
-
-    /// Estimates the number of items, for a stream that cannot tell.
-    /// It affects [`Place::waiting`] and nothing else.
-    pub fn expecting(self, items: usize) -> Self {
-        Self {
-            expected: items,
-            ..self
         }
     }
 
@@ -103,8 +92,9 @@ impl<'a> Batch<'a> {
     ///
     /// With one thread in the pool, or a stream whose `size_hint` promises at
     /// most one item, this is a plain loop on the calling thread. Otherwise a
-    /// separate thread reads `items`, so slow input delays no result. A read
-    /// that blocks cannot be interrupted: `run` returns only after it does.
+    /// separate thread reads `items`, so slow input delays no result. `items`
+    /// may borrow, so `run` cannot return while it blocks: a stream that waits
+    /// for input should itself end when the batch is interrupted.
     ///
     /// Batches that run at the same time and share a lock need a pool each.
     ///
@@ -157,7 +147,7 @@ impl<'a> Batch<'a> {
         while !(self.interrupted)()
             && let Some(item) = items.next()
         {
-            let waiting = self.unread(index + 1, items.size_hint());
+            let waiting = unread(index + 1, items.size_hint());
             let value = work(item, Place { index, waiting });
             deliver(Done {
                 index,
@@ -185,10 +175,9 @@ impl<'a> Batch<'a> {
                 .collect()
         })
     }
+}
 
-    /// Estimates how many items follow the first `read`, given the stream's `size_hint`.
-    fn unread(&self, read: usize, (least, most): (usize, Option<usize>)) -> usize {
-        let guess = self.expected.checked_sub(read).unwrap_or(read - 1);
-        guess.max(least).min(most.unwrap_or(usize::MAX))
-    }
+/// Estimates how many items follow the first `read`, given the stream's `size_hint`.
+fn unread(read: usize, (least, most): (usize, Option<usize>)) -> usize {
+    (read - 1).max(least).min(most.unwrap_or(usize::MAX))
 }

@@ -69,7 +69,7 @@ impl<'a, T, R> Queue<'a, T, R> {
         let mut read = 0;
         while let Some(item) = items.next() {
             read += 1;
-            let unread = self.batch.unread(read, items.size_hint());
+            let unread = super::unread(read, items.size_hint());
             let mut state = self.lock();
             if state.closed {
                 return;
