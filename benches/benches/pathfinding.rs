@@ -3,27 +3,27 @@
 //!     cargo bench -p deepen-benches --bench pathfinding [-- FILE]
 //!
 //! FILE holds 15-puzzles for the IDA* rows, goal blank-first; the default is seeded scrambles.
-//! A row can take a minute, so each is run once rather than sampled.
+//! A row can take a minute, so it is not sampled: a short one is the best of five runs.
 
 use std::error::Error;
-use std::fs::File;
-use std::io::BufReader;
 use std::time::Instant;
 
+use deepen_benches::{given_file, is_benchmarking};
 use deepen_board::{Board, Goal, Packed64, RandomBoards, Reader};
 use deepen_heuristics::{Manhattan, Puzzle};
 use deepen_search::{Outcome, Search};
 use pathfinding::prelude as peer;
 use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    if !std::env::args().any(|arg| arg == "--bench") {
+    if !is_benchmarking() {
         return Ok(());
     }
     let goal = Goal::BlankFirst.board("4x4".parse()?)?;
-    let boards = match std::env::args().skip(1).find(|arg| !arg.starts_with('-')) {
-        Some(path) => Reader::new(BufReader::new(File::open(path)?))
+    let boards = match given_file()? {
+        Some(text) => Reader::new(text.as_bytes())
             .map(|instance| instance.map(|instance| instance.board))
             .collect::<Result<_, _>>()?,
         None => RandomBoards::scrambled(&goal, 60, 1)
@@ -41,14 +41,20 @@ fn main() -> Result<(), Box<dyn Error>> {
             .collect::<Vec<_>>(),
     );
     grids();
+    pancakes();
     Ok(())
 }
 
 /// The seconds that `solve` takes over all the `inputs`, and the costs that it finds.
 fn time<T>(inputs: &[T], solve: impl Fn(&T) -> Option<u32>) -> (f64, Vec<Option<u32>>) {
-    let start = Instant::now();
-    let costs = inputs.iter().map(solve).collect();
-    (start.elapsed().as_secs_f64(), costs)
+    let run = || {
+        let start = Instant::now();
+        let costs = inputs.iter().map(&solve).collect();
+        (start.elapsed().as_secs_f64(), costs)
+    };
+    let (first, costs) = run();
+    let repeats = if first < 1.0 { 4 } else { 0 };
+    ((0..repeats).map(|_| run().0).fold(first, f64::min), costs)
 }
 
 fn row(name: &str, theirs: &(f64, Vec<Option<u32>>), ours: &(f64, Vec<Option<u32>>)) {
@@ -151,6 +157,34 @@ fn iddfs(boards: &[Board]) {
         cost(Search::new(start, Tiles::successors, |_| 0, Tiles::is_goal).iddfs())
     });
     row("IDDFS, closures", &theirs, &ours);
+}
+
+/// A* on states that live on the heap: stacks of 20 pancakes, with the plate last.
+fn pancakes() {
+    let flips = |stack: &Vec<u8>| {
+        let flip = |top| {
+            let mut next = stack.clone();
+            next[..top].reverse();
+            (next, 1)
+        };
+        Vec::from_iter((2..stack.len()).map(flip))
+    };
+    let is_gap = |pair: &[u8]| u32::from(pair[0].abs_diff(pair[1]) > 1);
+    let gaps = |stack: &Vec<u8>| stack.windows(2).map(is_gap).sum();
+    let is_goal = |stack: &Vec<u8>| stack.is_sorted();
+
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    let mut stacks = vec![Vec::from_iter(0..=20); 100];
+    stacks
+        .iter_mut()
+        .for_each(|stack| stack[..20].shuffle(&mut rng));
+    let theirs = time(&stacks, |stack| {
+        peer::astar(stack, flips, gaps, is_goal).map(|(_, cost)| cost)
+    });
+    let ours = time(&stacks, |stack| {
+        cost(Search::new(stack.clone(), flips, gaps, is_goal).astar())
+    });
+    row("A*, pancakes", &theirs, &ours);
 }
 
 const SIDE: i32 = 256;

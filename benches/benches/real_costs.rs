@@ -7,6 +7,7 @@
 
 use std::error::Error;
 
+use deepen_benches::{given_file, is_benchmarking};
 use deepen_board::{Board, Goal, Packed64, RandomBoards};
 use deepen_heuristics::{Manhattan, Puzzle};
 use deepen_search::Search;
@@ -17,12 +18,12 @@ const BOARDS: usize = 10;
 type Instance = (Board, Option<f64>);
 
 fn main() -> Result<(), Box<dyn Error>> {
-    if !std::env::args().any(|arg| arg == "--bench") {
+    if !is_benchmarking() {
         return Ok(());
     }
     let goal = Goal::BlankFirst.board("4x4".parse()?)?;
-    let instances = match std::env::args().skip(1).find(|arg| !arg.starts_with('-')) {
-        Some(path) => cheapest(&std::fs::read_to_string(path)?)?,
+    let instances = match given_file()? {
+        Some(text) => cheapest(&text)?,
         None => RandomBoards::scrambled(&goal, 60, 1)
             .take(BOARDS)
             .map(|board| (board, None))

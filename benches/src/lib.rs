@@ -1,6 +1,8 @@
 //! What the benchmarks share. Every instance comes from one seed, so runs can be compared.
 
+use std::path::Path;
 use std::time::Duration;
+use std::{env, fs};
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
@@ -8,6 +10,23 @@ use deepen_board::{Board, Goal, RandomBoards, Size};
 use deepen_solver::{Options, Solver, Status};
 
 const SEED: u64 = 1;
+
+/// Whether this is `cargo bench`, and not `cargo test`, which should measure nothing.
+pub fn is_benchmarking() -> bool {
+    env::args().any(|arg| arg == "--bench")
+}
+
+/// The text of the file that was named after `--`, if one was.
+///
+/// Cargo runs a benchmark in its package, so a relative path is taken from the workspace instead.
+pub fn given_file() -> Result<Option<String>, String> {
+    let read = |name| {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(&name);
+        fs::read_to_string(path).map_err(|cause| format!("{name}: {cause}"))
+    };
+    let name = env::args().skip(1).find(|arg| !arg.starts_with('-'));
+    name.map(read).transpose()
+}
 
 /// The blank-last goal of a square board.
 pub fn goal(side: usize) -> Board {
