@@ -87,10 +87,10 @@ fn run(solver: &Solver, method: Method) -> Result<Run> {
     let (status, length) = match trial.answer {
         Answer::Found(tour) => {
             ensure!(
-                Tour::new(tour.board(), tour.squares().to_vec()).is_some(),
+                Tour::new(tour.board(), tour.squares()).is_some(),
                 "{method:?} found a false tour"
             );
-            (Status::Solved, Some(tour.squares().len() as u64 - 1))
+            (Status::Solved, Some(tour.board().area() as u64 - 1))
         }
         Answer::Impossible(_) => (Status::Exhausted, None),
         Answer::Stopped(stop) => (Status::Stopped(stop), None),

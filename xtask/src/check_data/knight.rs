@@ -45,7 +45,7 @@ fn check_board(row: &str) -> Result<usize> {
             "counted {found} from {start}, not {expected}"
         );
         let replays = |tour: &Tour| {
-            tour.squares()[0] == start && Tour::new(board, tour.squares().to_vec()).is_some()
+            tour.squares().next() == Some(start) && Tour::new(board, tour.squares()).is_some()
         };
         match solver.solve() {
             Answer::Found(tour) if replays(&tour) => {}

@@ -16,7 +16,7 @@ use deepen_search::Stop;
 
 use crate::searcher::{Attempt, Searcher};
 use crate::walk::{Order, Walk};
-use crate::{Board, Square};
+use crate::{Board, Square, Tour};
 
 /// The nodes that a search for a detour may waste. A block offers many other pairs of ends.
 const DETOUR_SLACK: u64 = 400;
@@ -26,25 +26,26 @@ pub(crate) fn tour(
     board: Board,
     start: Option<Square>,
     searcher: &mut Searcher,
-) -> Result<Option<Vec<Square>>, Stop> {
-    let mut blocks = blocks(board, start.unwrap_or_default());
-    let Some(home) = blocks.next() else {
+) -> Result<Option<Tour>, Stop> {
+    let blocks = || blocks(board, start.unwrap_or_default());
+    let Some(home) = blocks().next() else {
         return Ok(None);
     };
     let walk = match start {
         Some(start) => Walk::open(home.board, home.local(start)),
         None => Walk::closed(home.board),
     };
-    let pieces: Vec<Piece> = blocks.flat_map(|block| block.parts(board)).collect();
     let mut variant = 0;
     // Every start has a tour of its home block unless that is the whole board, so `None` is a proof.
     while let Some(squares) = searcher.insist(walk, variant)? {
-        let mut growth = Growth::new(
-            board,
-            squares.iter().map(|&square| home.global(square)).collect(),
-        );
-        if growth.take_in_all(&pieces, searcher)? {
-            return Ok(Some(growth.squares()));
+        let squares = Vec::from_iter(squares.iter().map(|&square| home.global(square)));
+        let mut growth = Growth {
+            tour: Tour::along(board, &squares),
+            detours: HashMap::new(),
+        };
+        let pieces = blocks().skip(1).flat_map(|block| block.parts(board));
+        if growth.take_in_all(pieces, searcher)? {
+            return Ok(Some(growth.tour));
         }
         variant += 1;
     }
@@ -127,44 +128,21 @@ type Detour = (Board, Option<bool>, [Square; 2]);
 
 /// A tour of the pieces taken in so far.
 struct Growth {
-    board: Board,
-    first: Square,
-    /// The square that follows each square of the tour.
-    next: Vec<Option<Square>>,
+    tour: Tour,
     detours: HashMap<Detour, Option<Vec<Square>>>,
 }
 
 impl Growth {
-    fn new(board: Board, home: Vec<Square>) -> Self {
-        let mut growth = Self {
-            board,
-            first: home[0],
-            next: vec![None; board.area()],
-            detours: HashMap::new(),
-        };
-        growth.link(&home);
-        growth
-    }
-
-    fn link(&mut self, squares: &[Square]) {
-        for pair in squares.windows(2) {
-            self.next[self.board.index(pair[0])] = Some(pair[1]);
-        }
-    }
-
-    fn squares(&self) -> Vec<Square> {
-        std::iter::successors(Some(self.first), |&square| {
-            self.next[self.board.index(square)]
-        })
-        .collect()
-    }
-
     /// Returns `false` if no move beside some piece allows a detour through it.
-    fn take_in_all(&mut self, pieces: &[Piece], searcher: &mut Searcher) -> Result<bool, Stop> {
-        for &piece in pieces {
+    fn take_in_all(
+        &mut self,
+        pieces: impl Iterator<Item = Piece>,
+        searcher: &mut Searcher,
+    ) -> Result<bool, Stop> {
+        for piece in pieces {
             searcher.check()?;
             match self.find_detour(piece, searcher)? {
-                Some(squares) => self.link(&squares),
+                Some(squares) => self.tour.link(&squares),
                 None => return Ok(false),
             }
         }
@@ -177,10 +155,10 @@ impl Growth {
         piece: Piece,
         searcher: &mut Searcher,
     ) -> Result<Option<Vec<Square>>, Stop> {
-        let board = self.board;
+        let board = self.tour.board();
         for c in piece.board.squares().filter(|&square| piece.holds(square)) {
             for a in board.neighbours(piece.global(c)) {
-                let Some(b) = self.next[board.index(a)] else {
+                let Some(b) = self.tour.after(a) else {
                     continue;
                 };
                 for d in board

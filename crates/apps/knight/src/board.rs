@@ -31,7 +31,7 @@ pub enum BoardError {
     #[error("a board has from 1 to {} squares", Board::MAX_SQUARES)]
     Size,
     /// The square is off the board.
-    #[error("square {0} is not on a {1} board; columns and rows count from 0")]
+    #[error("square {0} is not on the {1} board; columns and rows count from 0")]
     Outside(Square, Board),
 }
 

@@ -1,6 +1,6 @@
 //! Many depth-limited searches under one set of limits.
 
-use deepen_search::{Budget, Limits, Outcome, Search, Status, Stop};
+use deepen_search::{Budget, Limits, Outcome, Search, Stats, Status, Stop};
 
 use crate::Square;
 use crate::walk::{Jump, Order, Trail, Walk};
@@ -16,7 +16,7 @@ pub(crate) enum Attempt {
 pub(crate) struct Searcher<'a> {
     limits: &'a Limits,
     clock: Budget,
-    nodes: u64,
+    spent: Stats,
 }
 
 impl<'a> Searcher<'a> {
@@ -24,7 +24,7 @@ impl<'a> Searcher<'a> {
         Self {
             limits,
             clock: Budget::start(limits),
-            nodes: 0,
+            spent: Stats::default(),
         }
     }
 
@@ -33,23 +33,9 @@ impl<'a> Searcher<'a> {
         self.clock.check()
     }
 
-    fn nodes_left(&self) -> u64 {
-        self.limits
-            .max_nodes
-            .unwrap_or(u64::MAX)
-            .saturating_sub(self.nodes)
-    }
-
-    /// What is left of the limits, and at most so many nodes.
-    fn limits(&self, nodes: u64) -> Limits {
-        let time = self
-            .limits
-            .timeout
-            .map(|timeout| timeout.saturating_sub(self.clock.elapsed()));
-        self.limits
-            .clone()
-            .timeout(time)
-            .max_nodes(nodes.min(self.nodes_left()))
+    fn left(&mut self) -> Limits {
+        self.spent.elapsed = self.clock.elapsed();
+        self.limits.after(&self.spent)
     }
 
     /// Looks for a walk, and gives up after `slack` nodes more than a walk without a wrong turn.
@@ -63,16 +49,17 @@ impl<'a> Searcher<'a> {
         // A node limit counts every move that is listed, and a straight walk lists each of the
         // board's moves, four to a square, at most once.
         let (depth, allowance) = (trail.left, slack.saturating_add(4 * u64::from(trail.left)));
-        let is_last = allowance >= self.nodes_left();
+        let left = self.left();
+        let last_nodes = left.max_nodes.filter(|&nodes| nodes <= allowance);
         let outcome = infallible(
             Search::tree(walk, trail)
-                .limits(self.limits(allowance))
+                .limits(left.max_nodes(last_nodes.unwrap_or(allowance)))
                 .dls(depth as usize),
         );
-        self.nodes += outcome.stats.counts.generated;
+        self.spent += outcome.stats;
         match (outcome.solution, outcome.status) {
             (Some(solution), _) => Ok(Attempt::Found(walk.squares(&solution.moves))),
-            (None, Status::Stopped(Stop::Nodes)) if !is_last => Ok(Attempt::GaveUp),
+            (None, Status::Stopped(Stop::Nodes)) if last_nodes.is_none() => Ok(Attempt::GaveUp),
             (None, Status::Stopped(stop)) => Err(stop),
             (None, _) => Ok(Attempt::Exhausted),
         }
@@ -117,12 +104,12 @@ impl<'a> Searcher<'a> {
         let depth = trail.left;
         let outcome = infallible(
             Search::tree(&walk, trail)
-                .limits(self.limits(u64::MAX))
+                .limits(self.left())
                 .count()
                 .parallel()
                 .dls(depth as usize),
         );
-        self.nodes += outcome.stats.counts.generated;
+        self.spent += outcome.stats;
         (outcome.count, stop_of(&outcome))
     }
 }

@@ -14,7 +14,7 @@ const BACKTRACKING: u64 = 1_000;
 
 /// Larger boards go straight to blocks: one search over all of them would need a stack of about
 /// a hundred bytes a square.
-const LARGEST_WHOLE: usize = 1 << 20;
+const LARGEST_WHOLE: usize = 1 << 16;
 
 /// The result of looking for a tour.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,22 +100,28 @@ impl Solver {
         Self { closed, ..self }
     }
 
-    /// Limits each call below as a whole.
+    /// Limits each call below as a whole. A tour needs five bytes of memory for each square.
     #[must_use]
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
 
-    /// Finds a tour in time linear in the squares, always the same one. If no start was given it
+    /// Finds a tour in time linear in the squares. If no start was given it
     /// begins in the top left corner, which has a tour if any square has.
     pub fn solve(&self) -> Answer {
         let start = self.start.unwrap_or_default();
         if let Some(reason) = self.known_impossible(start) {
             return Answer::Impossible(reason);
         }
-        let mut searcher = Searcher::new(&self.limits);
-        let search = if self.closed { closed_tour } else { open_tour };
-        self.answer(search(self.board, start, &mut searcher))
+        if !self.fits_in_memory() {
+            return Answer::Stopped(Stop::Memory);
+        }
+        let searcher = &mut Searcher::new(&self.limits);
+        answer(if self.closed {
+            blocks::tour(self.board, None, searcher).map(|tour| Some(tour?.begun_at(start)))
+        } else {
+            open_tour(self.board, start, searcher)
+        })
     }
 
     /// Counts the tours by trying every path, which is practical up to about 36 squares.
@@ -125,6 +131,9 @@ impl Solver {
     pub fn count(&self) -> Count {
         if let Some(reason) = self.known_impossible(self.start.unwrap_or_default()) {
             return Count::Impossible(reason);
+        }
+        if !self.fits_in_memory() {
+            return Count::AtLeast(0, Stop::Memory);
         }
         let mut searcher = Searcher::new(&self.limits);
         let mut total = 0;
@@ -161,12 +170,10 @@ impl Solver {
         } else {
             search.dls(depth as usize)
         });
-        let squares = outcome
-            .solution
-            .as_ref()
-            .map(|solution| walk.squares(&solution.moves));
+        let tour = (outcome.solution.as_ref())
+            .map(|solution| Tour::along(self.board, &walk.squares(&solution.moves)));
         Trial {
-            answer: self.answer(stop_of(&outcome).map_or(Ok(squares), Err)),
+            answer: answer(stop_of(&outcome).map_or(Ok(tour), Err)),
             stats: outcome.stats,
         }
     }
@@ -179,15 +186,9 @@ impl Solver {
         }
     }
 
-    fn answer(&self, found: Result<Option<Vec<Square>>, Stop>) -> Answer {
-        match found {
-            Ok(Some(squares)) => Answer::Found(Tour {
-                board: self.board,
-                squares,
-            }),
-            Ok(None) => Answer::Impossible(Impossible::Exhausted),
-            Err(stop) => Answer::Stopped(stop),
-        }
+    fn fits_in_memory(&self) -> bool {
+        let needed = self.board.area() * Tour::BYTES_PER_SQUARE;
+        self.limits.max_memory.is_none_or(|bytes| needed <= bytes)
     }
 
     /// Each search, and how many tours each of its walks stands for.
@@ -221,30 +222,23 @@ fn images_if_first(board: Board, square: Square) -> Option<u64> {
     (images.first() == Some(&square)).then_some(images.len() as u64)
 }
 
-fn open_tour(
-    board: Board,
-    start: Square,
-    searcher: &mut Searcher,
-) -> Result<Option<Vec<Square>>, Stop> {
-    if board.area() > LARGEST_WHOLE {
-        return blocks::tour(board, Some(start), searcher);
+fn open_tour(board: Board, start: Square, searcher: &mut Searcher) -> Result<Option<Tour>, Stop> {
+    if board.area() <= LARGEST_WHOLE {
+        let walk = Walk::open(board, start);
+        match searcher.attempt(&walk, walk.begin(|_| true), BACKTRACKING) {
+            Ok(Attempt::Found(squares)) => return Ok(Some(Tour::along(board, &squares))),
+            Ok(Attempt::Exhausted) => return Ok(None),
+            Ok(Attempt::GaveUp) | Err(Stop::Memory) => {}
+            Err(stop) => return Err(stop),
+        }
     }
-    let walk = Walk::open(board, start);
-    match searcher.attempt(&walk, walk.begin(|_| true), BACKTRACKING)? {
-        Attempt::Found(squares) => Ok(Some(squares)),
-        Attempt::Exhausted => Ok(None),
-        Attempt::GaveUp => blocks::tour(board, Some(start), searcher),
-    }
+    blocks::tour(board, Some(start), searcher)
 }
 
-fn closed_tour(
-    board: Board,
-    start: Square,
-    searcher: &mut Searcher,
-) -> Result<Option<Vec<Square>>, Stop> {
-    Ok(blocks::tour(board, None, searcher)?.map(|mut squares| {
-        let first = squares.iter().position(|&square| square == start);
-        squares.rotate_left(first.unwrap_or_default());
-        squares
-    }))
+fn answer(found: Result<Option<Tour>, Stop>) -> Answer {
+    match found {
+        Ok(Some(tour)) => Answer::Found(tour),
+        Ok(None) => Answer::Impossible(Impossible::Exhausted),
+        Err(stop) => Answer::Stopped(stop),
+    }
 }

@@ -23,10 +23,10 @@ fn has_tour(board: Board, start: Square, closed: bool) -> bool {
     {
         Answer::Found(tour) => {
             assert!(
-                Tour::new(board, tour.squares().to_vec()).is_some(),
+                Tour::new(board, tour.squares()).is_some(),
                 "{board} from {start}"
             );
-            assert_eq!(tour.squares()[0], start);
+            assert_eq!(tour.squares().next(), Some(start));
             assert!(tour.is_closed() || !closed, "{board} from {start}");
             true
         }
@@ -129,6 +129,22 @@ fn every_square_board_from_5_to_200_has_a_tour() {
 }
 
 #[test]
+fn boards_too_large_for_one_search_have_tours_from_anywhere() {
+    for width in (3..14).chain([100, 257, 9001, 16_384]) {
+        let board = board(width, 65_536 / width + 1);
+        let start = Square {
+            x: width * 5 / 6,
+            y: board.height() / 3,
+        };
+        assert_eq!(
+            has_tour(board, start, false),
+            is_possible(board, start),
+            "{board}"
+        );
+    }
+}
+
+#[test]
 fn counts_match_published_figures() {
     // OEIS A165134, and twice the undirected closed tours of 5x6 and 3x10.
     assert_eq!(counted(Solver::new(board(5, 5))), 1728);
@@ -165,6 +181,20 @@ fn a_limit_is_never_taken_for_impossibility() {
     cancel.cancel();
     let cancelled = Solver::new(board(8, 8)).limits(Limits::new().cancel(cancel));
     assert_eq!(cancelled.solve(), Answer::Stopped(Stop::Cancelled));
+}
+
+#[test]
+fn a_tour_needs_five_bytes_a_square() {
+    let within = |bytes| Solver::new(board(200, 200)).limits(Limits::new().max_memory(bytes));
+    assert_eq!(within(199_999).solve(), Answer::Stopped(Stop::Memory));
+    assert_eq!(within(199_999).count(), Count::AtLeast(0, Stop::Memory));
+    let Answer::Found(tour) = within(200_000).solve() else {
+        panic!("blocks need no deep stack");
+    };
+    assert_eq!(
+        Tour::new(board(200, 200), tour.squares()).as_ref(),
+        Some(&tour)
+    );
 }
 
 #[test]
@@ -219,6 +249,16 @@ fn a_tour_is_checked_and_shown_as_a_grid() {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_size_or_square_that_is_read_prints_as_one(text in "[0-9]{0,11}[ xX×,;(]{0,2}[0-9]{0,11}.?") {
+        if let Ok(board) = text.parse::<Board>() {
+            prop_assert_eq!(board.to_string().parse(), Ok(board));
+        }
+        if let Ok(square) = text.parse::<Square>() {
+            prop_assert_eq!(square.to_string().parse(), Ok(square));
+        }
+    }
 
     #[test]
     fn narrow_boards_have_tours_from_anywhere(short in 3..8u32, long in 9..400u32, upright: bool, x: u32, y: u32) {

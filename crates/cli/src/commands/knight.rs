@@ -1,15 +1,17 @@
 //! `deepen knight`.
 
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
-use deepen_knight::{Answer, Board, Count, Impossible, Solver, Square};
+use anyhow::{Context, Result};
+use deepen_knight::{Answer, Board, Count, Impossible, Solver, Square, Tour};
 use deepen_search::Stop;
 use serde::Serialize;
 
 use crate::exit::{Exit, bad_input};
 use crate::limits::LimitArgs;
-use crate::output::{Output, write_file};
+use crate::output::write_file;
 use crate::resources::ResourceArgs;
 
 /// Find or count knight's tours
@@ -23,7 +25,7 @@ pub(crate) struct Args {
     #[arg(value_name = "WxH")]
     board: Board,
     /// The first square: column and row, from 0,0 at the top left [default: 0,0; with --count, all]
-    #[arg(long, value_name = "X,Y")]
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     from: Option<Square>,
     /// End one move from the first square
     #[arg(long)]
@@ -43,8 +45,16 @@ pub(crate) struct Args {
     resources: ResourceArgs,
 }
 
+struct Pairs<'a>(&'a Tour);
+
+impl Serialize for Pairs<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.squares().map(|square| [square.x, square.y]))
+    }
+}
+
 #[derive(Default, Serialize)]
-struct Record {
+struct Record<'a> {
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
@@ -56,12 +66,12 @@ struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     closed: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    tour: Option<Vec<[u32; 2]>>,
+    tour: Option<Pairs<'a>>,
     #[serde(skip)]
     exit: Exit,
 }
 
-impl Record {
+impl Record<'_> {
     fn solved() -> Self {
         Self {
             status: "solved",
@@ -90,64 +100,40 @@ impl Record {
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     args.resources.start_threads()?;
+    let memory = usize::try_from(args.resources.memory()).ok();
     let mut solver = Solver::new(args.board)
         .closed(args.closed)
-        .limits(args.limits.limits());
+        .limits(args.limits.limits().max_memory(memory));
     if let Some(start) = args.from {
         solver = solver.start(start).map_err(bad_input)?;
     }
-    let output = Output::new();
-    let exit = if args.count {
-        count(&args, &solver, &output)
-    } else {
-        find(&args, &solver, &output)
-    }?;
-    output.finish()?;
-    Ok(exit)
+    if args.count {
+        return count(&args, &solver);
+    }
+    match solver.solve() {
+        Answer::Found(tour) => show(&args, &tour),
+        Answer::Impossible(why) => print(
+            &args,
+            &Record::impossible(why),
+            format!("Impossible: {why}."),
+        ),
+        Answer::Stopped(why) => print(&args, &Record::stopped(why), format!("Stopped: {why}.")),
+    }
 }
 
-fn find(args: &Args, solver: &Solver, output: &Output) -> Result<Exit> {
-    let tour = match solver.solve() {
-        Answer::Found(tour) => tour,
-        Answer::Impossible(why) => {
-            return print(
-                args,
-                output,
-                &Record::impossible(why),
-                format_args!("Impossible: {why}."),
-            );
-        }
-        Answer::Stopped(why) => {
-            return print(
-                args,
-                output,
-                &Record::stopped(why),
-                format_args!("Stopped: {why}."),
-            );
-        }
+fn show(args: &Args, tour: &Tour) -> Result<Exit> {
+    let record = Record {
+        closed: Some(tour.is_closed()),
+        tour: Some(Pairs(tour)),
+        ..Record::solved()
     };
     if let Some(path) = &args.svg {
         write_file(path, tour.svg().to_string())?;
     }
-    let squares = args.json.then(|| {
-        tour.squares()
-            .iter()
-            .map(|square| [square.x, square.y])
-            .collect()
-    });
-    print(
-        args,
-        output,
-        &Record {
-            closed: Some(tour.is_closed()),
-            tour: squares,
-            ..Record::solved()
-        },
-        &tour,
-    )
+    print(args, &record, tour)
 }
 
-fn count(args: &Args, solver: &Solver, output: &Output) -> Result<Exit> {
+fn count(args: &Args, solver: &Solver) -> Result<Exit> {
     let tours = match args.from {
         _ if args.closed => format!("directed closed tours of {}", args.board),
         Some(start) => format!("tours of {} from {start}", args.board),
@@ -176,19 +162,20 @@ fn count(args: &Args, solver: &Solver, output: &Output) -> Result<Exit> {
             format!("Stopped: {why}. There are at least {count} {tours}."),
         ),
     };
-    print(args, output, &record, text)
+    print(args, &record, text)
 }
 
-fn print(
-    args: &Args,
-    output: &Output,
-    record: &Record,
-    text: impl std::fmt::Display,
-) -> Result<Exit> {
-    if args.json {
-        output.json(record)
+/// Prints as it goes, for a tour's text is many times larger than the tour.
+fn print(args: &Args, record: &Record, text: impl Display) -> Result<Exit> {
+    let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    let written = if args.json {
+        serde_json::to_writer(&mut out, record).map_err(io::Error::from)
     } else {
-        output.line(text)
-    }?;
+        write!(out, "{text}")
+    };
+    let finished = written
+        .and_then(|()| writeln!(out))
+        .and_then(|()| out.flush());
+    finished.context("cannot write to standard output")?;
     Ok(record.exit)
 }
