@@ -4,6 +4,7 @@ mod candidates;
 mod cells;
 mod grid;
 mod line;
+mod lines;
 mod propagate;
 mod reader;
 mod solver;

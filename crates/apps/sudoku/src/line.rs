@@ -31,81 +31,60 @@ impl Line {
         matches!(self, Self::Row(_) | Self::Fields(_))
     }
 
-    pub(crate) fn parse(text: &str) -> Self {
-        let text = text.trim_start_matches(['\u{feff}', ' ', '"']);
-        if let Some(cells) = leading_puzzle(text.as_bytes()) {
+    pub(crate) fn parse(bytes: &[u8]) -> Self {
+        if let Some(cells) = leading_puzzle(bytes) {
             return Self::Puzzle(Ok(cells));
         }
-        let text = text
-            .split([':', '#'])
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches(['\r', '\n']);
-        if let Some(row) = spreadsheet_row(text) {
-            return Self::Fields(row);
-        }
-        Self::loose(text)
+        let text = String::from_utf8_lossy(bytes);
+        let text = text.trim_start_matches(['\u{feff}', ' ', '"']);
+        let text = text.split([':', '#']).next().unwrap_or_default();
+        let puzzle = puzzle_among_fields(text).map(|cells| Self::Puzzle(Ok(cells)));
+        (puzzle.or_else(|| spreadsheet_row(text))).unwrap_or_else(|| Self::loose(text))
     }
 
     /// Any mixture of cells, separators and rules.
     fn loose(text: &str) -> Self {
-        let symbols: Vec<char> = text.chars().filter(|&c| !is_separator(c)).collect();
-        let is_rule = |&c: &char| "-=+*'~`".contains(c) || is_box_drawing(c);
-        // Some programs draw the corners of a rule with dots.
-        let has_dashes = symbols.contains(&'-');
-        if text
-            .chars()
-            .all(|c| c.is_whitespace() || c == ',' || c == ';')
-        {
+        if (text.chars()).all(|c| c.is_whitespace() || c == ',' || c == ';') {
             return Self::Empty;
-        } else if symbols
-            .iter()
-            .all(|c| is_rule(c) || (has_dashes && *c == '.'))
-        {
-            return Self::Decoration;
         }
-        let cells: Vec<u8> = symbols
-            .iter()
-            .filter_map(|&c| cell(c.try_into().ok()?))
-            .collect();
-        let stray = symbols
-            .iter()
-            .copied()
-            .find(|&c| u8::try_from(c).ok().and_then(cell).is_none());
-        let is_word = |letters: &[char]| {
-            letters
-                .iter()
-                .all(|&c| c.is_alphabetic() && !"xX".contains(c))
-        };
-        let fault = |expected| {
-            stray.map_or(
-                Cause::Cells {
-                    found: cells.len(),
-                    expected,
-                },
-                Cause::Character,
-            )
-        };
-        if symbols.windows(2).any(is_word) && cells.len() < 2 * ROW_LIKE {
+        let symbols: Vec<char> = text.chars().filter(|&c| !is_separator(c)).collect();
+        let count = symbols.iter().copied().filter_map(cell_of).count();
+        let is_letter = |&c: &char| c.is_alphabetic() && !"xX".contains(c);
+        let has_word = symbols.windows(2).any(|pair| pair.iter().all(is_letter));
+        if is_rule(&symbols) {
+            Self::Decoration
+        } else if has_word && count < 2 * ROW_LIKE {
             Self::Words
-        } else if cells.len() < ROW_LIKE {
-            Self::Row(
-                cells[..]
-                    .try_into()
-                    .ok()
-                    .filter(|_| stray.is_none())
-                    .ok_or_else(|| fault(9)),
-            )
+        } else if count < ROW_LIKE {
+            Self::Row(exactly(&symbols))
         } else {
-            Self::Puzzle(
-                cells[..]
-                    .try_into()
-                    .ok()
-                    .filter(|_| stray.is_none())
-                    .ok_or_else(|| fault(81)),
-            )
+            Self::Puzzle(exactly(&symbols))
         }
     }
+}
+
+fn is_rule(symbols: &[char]) -> bool {
+    // Some programs draw the corners of a rule with dots.
+    let has_dashes = symbols.contains(&'-');
+    let is_drawn =
+        |&c: &char| "-=+*'~`".contains(c) || is_box_drawing(c) || (has_dashes && c == '.');
+    symbols.iter().all(is_drawn)
+}
+
+/// The cells, if the symbols are `N` cells and nothing else.
+fn exactly<const N: usize>(symbols: &[char]) -> Result<[u8; N], Cause> {
+    let cells = symbols
+        .iter()
+        .map(|&c| cell_of(c).ok_or(Cause::Character(c)));
+    let cells: Vec<u8> = cells.collect::<Result<_, _>>()?;
+    cells.try_into().map_err(|cells: Vec<u8>| Cause::Cells {
+        found: cells.len(),
+        expected: N,
+    })
+}
+
+fn cell_of(symbol: char) -> Option<u8> {
+    cell(symbol.try_into().ok()?)
 }
 
 /// The digit that a character stands for, with 0 for an empty cell.
@@ -143,20 +122,28 @@ fn leading_puzzle(bytes: &[u8]) -> Option<[u8; 81]> {
     (ends && cells.into_iter().max() <= Some(9)).then_some(cells)
 }
 
-/// Nine fields, of which at least one is empty.
-fn spreadsheet_row(text: &str) -> Option<[u8; 9]> {
-    let fields: Vec<&str> = text
-        .split([',', ';', '\t'])
-        .map(|field| field.trim_matches([' ', '"']))
-        .collect();
-    let cells = fields.iter().map(|field| match *field.as_bytes() {
-        [] => Some(0),
-        [byte] => cell(byte),
-        _ => None,
-    });
-    cells
-        .collect::<Option<Vec<u8>>>()
-        .filter(|_| fields.contains(&""))?
-        .try_into()
-        .ok()
+/// The first long field, if it is a puzzle. A number or a name may come before it.
+fn puzzle_among_fields(text: &str) -> Option<[u8; 81]> {
+    let mut fields = text.split([',', ';', '"', '|', ' ', '\t']);
+    leading_puzzle(fields.find(|field| field.len() > 3 * ROW_LIKE)?.as_bytes())
+}
+
+/// Nine fields of one cell or none, and after them only empty ones.
+fn spreadsheet_row(text: &str) -> Option<Line> {
+    let mut fields = (text.split([',', ';', '\t'])).map(|field| field.trim_matches([' ', '"']));
+    let (mut row, mut has_empty) = ([0; 9], false);
+    for digit in &mut row {
+        match *fields.next()?.as_bytes() {
+            [] => has_empty = true,
+            // A column with gaps is often saved as real numbers.
+            [byte] | [byte @ b'0'..=b'9', b'.', b'0'] => *digit = cell(byte)?,
+            _ => return None,
+        }
+    }
+    let line = if has_empty {
+        Line::Fields(row)
+    } else {
+        Line::Row(Ok(row))
+    };
+    fields.all(str::is_empty).then_some(line)
 }

@@ -7,7 +7,11 @@ use std::str::FromStr;
 use thiserror::Error;
 
 use crate::line::Line;
+use crate::lines::Lines;
 use crate::{Grid, GridError};
+
+/// The most lines that a grid may take, with the empty rows that a spreadsheet has between its own.
+const MAX_GRID_LINES: usize = 32;
 
 /// A puzzle and where it was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +50,9 @@ pub enum Cause {
     /// A grid ends early.
     #[error("the grid that starts here ends after {0} of its 9 rows")]
     Rows(usize),
+    /// A spreadsheet has too many rows for one grid, and some of them are empty.
+    #[error("an empty row here could be a gap or a row without clues; write 0 in the empty cells")]
+    EmptyRow,
     /// Words stand among the puzzles, and not as the title of one.
     #[error("expected a puzzle; start a comment with #")]
     Words,
@@ -55,7 +62,7 @@ pub enum Cause {
     /// The clues break the rules.
     #[error(transparent)]
     Grid(#[from] GridError),
-    /// The input failed. The reader ends after this.
+    /// The input failed, is not text, or has a line of over 64 KiB. The reader ends after this.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -66,11 +73,7 @@ pub enum Cause {
 /// and so are titles at the top or above a grid. After a faulty puzzle it goes on with the next.
 #[derive(Debug)]
 pub struct Reader<R> {
-    /// `None` once it has ended.
-    input: Option<R>,
-    text: String,
-    /// How many bytes of `text` have been parsed.
-    used: usize,
+    lines: Lines<R>,
     lines_read: u64,
     /// Lines that have been read and not yet used, without the empty and decorative ones.
     ahead: VecDeque<Numbered>,
@@ -88,12 +91,10 @@ struct Numbered {
 }
 
 impl<R: BufRead> Reader<R> {
-    /// Reads from UTF-8 text.
+    /// Reads from text in UTF-8. A title or comment may be in any encoding that extends ASCII.
     pub fn new(input: R) -> Self {
         Self {
-            input: Some(input),
-            text: String::new(),
-            used: 0,
+            lines: Lines::new(input),
             lines_read: 0,
             ahead: VecDeque::new(),
             started: false,
@@ -101,32 +102,11 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// The next line, whether it ends in LF, CRLF or CR.
-    fn next_text(&mut self) -> io::Result<Option<&str>> {
-        if matches!(&self.text[self.used..], "" | "\n") {
-            self.text.clear();
-            self.used = 0;
-            let read = self
-                .input
-                .as_mut()
-                .map_or(Ok(0), |input| input.read_line(&mut self.text));
-            if !matches!(read, Ok(1..)) {
-                self.input = None;
-                self.text.clear();
-                return read.map(|_| None);
-            }
-        }
-        let rest = &self.text[self.used..];
-        let length = rest.find('\r').map_or(rest.len(), |end| end + 1);
-        self.used += length;
-        Ok(Some(&rest[..length]))
-    }
-
     fn read_line(&mut self) -> Option<Numbered> {
         let mut follows_gap = false;
         loop {
             self.lines_read += 1;
-            let content = match self.next_text() {
+            let content = match self.lines.next() {
                 Ok(text) => Line::parse(text?),
                 Err(error) => Line::Puzzle(Err(error.into())),
             };
@@ -146,47 +126,84 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// Whether the line so far ahead is a row. It reads no further than it must, so that a puzzle
-    /// typed at a terminal is answered at once.
-    fn is_row(&mut self, index: usize) -> bool {
+    /// The line so far ahead. It reads no further than it must, so that a puzzle typed at a
+    /// terminal is answered at once.
+    fn peek(&mut self, index: usize) -> Option<&Numbered> {
         if index == self.ahead.len() {
             let next = self.read_line();
             self.ahead.extend(next);
         }
-        self.ahead
-            .get(index)
-            .is_some_and(|next| next.content.is_row())
+        self.ahead.get(index)
     }
 
-    /// Whether the line of empty fields just taken is no row, going by the rows that follow it.
-    fn is_spacer(&mut self) -> bool {
-        let mut index = 0;
-        while index < 8 && !self.marked && self.is_row(index) {
-            index += 1;
+    /// How many rows come next, counting to `most`.
+    fn rows_ahead(&mut self, most: usize) -> usize {
+        let is_row = |next: &Numbered| next.content.is_row();
+        (0..most)
+            .take_while(|&index| self.peek(index).is_some_and(is_row))
+            .count()
+    }
+
+    /// Whether the line so far ahead is a row that has something in it, and no gap above it.
+    fn rows_go_on(&mut self, index: usize) -> bool {
+        self.peek(index).is_some_and(|next| {
+            next.content.is_row() && !next.content.is_bare() && !next.follows_gap
+        })
+    }
+
+    /// Drops the lines of empty fields in the grid ahead, unless they are rows without clues.
+    /// Says whether it dropped any.
+    fn drop_spacers(&mut self) -> Result<bool, Cause> {
+        let rows = self.rows_ahead(9);
+        let is_bare = |line: &&Numbered| line.content.is_bare();
+        let end = match self.ahead.range(..rows).filter(is_bare).count() {
+            0 => return Ok(false),
+            bare if bare == rows => 1,
+            _ if self.marked => rows,
+            // No proper puzzle has four empty rows, so those may be double spacing.
+            bare if rows == 9 && (self.rows_go_on(9) || (bare > 3 && self.rows_go_on(10))) => {
+                self.end_of_nine_rows_with_clues()?
+            }
+            _ => return Ok(false),
+        };
+        for index in (0..end).rev() {
+            if self.ahead[index].content.is_bare() {
+                self.ahead.remove(index);
+            }
         }
-        self.marked
+        Ok(true)
     }
 
-    /// How many of the lines ahead belong to the grid whose first row has just been taken.
-    fn further_rows(&mut self) -> usize {
-        let rows = (0..8).take_while(|&index| self.is_row(index)).count();
+    /// How far ahead they end. If there are more or fewer, it gives up all the rows ahead.
+    fn end_of_nine_rows_with_clues(&mut self) -> Result<usize, Cause> {
+        let rows = self.rows_ahead(MAX_GRID_LINES);
+        let ninth = (0..rows)
+            .filter(|&index| !self.ahead[index].content.is_bare())
+            .nth(8);
+        let end = ninth
+            .map(|ninth| ninth + 1)
+            .filter(|&end| !self.rows_go_on(end));
+        end.ok_or_else(|| {
+            self.ahead.drain(..rows);
+            Cause::EmptyRow
+        })
+    }
+
+    /// How many of the rows ahead belong to one grid.
+    fn grid_length(&mut self) -> usize {
+        let rows = self.rows_ahead(9);
         // Empty lines between all three bands are layout. Any other is harmless too, unless the rows
         // go on past the ninth: then it ended a short grid, which must not swallow the next.
-        let mut gaps: Vec<usize> = (0..rows)
-            .filter(|&index| self.ahead[index].follows_gap)
-            .collect();
-        let gap = if gaps == [2, 5] { None } else { gaps.pop() };
-        match gap {
-            Some(gap) if rows == 8 && self.is_row(8) && !self.ahead[8].follows_gap => gap,
-            _ => rows,
-        }
+        let mut gaps = Vec::from_iter((1..rows).filter(|&index| self.ahead[index].follows_gap));
+        let gap = if gaps == [3, 6] { None } else { gaps.pop() };
+        gap.filter(|_| rows == 9 && self.rows_go_on(9))
+            .unwrap_or(rows)
     }
 
-    fn grid(&mut self, first: Result<[u8; 9], Cause>, line: u64) -> Result<[u8; 81], ReadError> {
-        let further = self.further_rows();
-        let rest = self.ahead.drain(..further);
-        let mut cells = first.map_err(|cause| ReadError { line, cause })?.to_vec();
-        for Numbered { content, line, .. } in rest {
+    /// Takes the grid that starts on `line`.
+    fn grid(&mut self, line: u64) -> Result<[u8; 81], ReadError> {
+        let (rows, mut cells) = (self.grid_length(), Vec::with_capacity(81));
+        for Numbered { content, line, .. } in self.ahead.drain(..rows) {
             match content {
                 Line::Row(row) => cells.extend(row.map_err(|cause| ReadError { line, cause })?),
                 Line::Fields(row) => cells.extend(row),
@@ -195,7 +212,7 @@ impl<R: BufRead> Reader<R> {
         }
         cells.try_into().map_err(|_| ReadError {
             line,
-            cause: Cause::Rows(further + 1),
+            cause: Cause::Rows(rows),
         })
     }
 }
@@ -205,16 +222,24 @@ impl<R: BufRead> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let Numbered { content, line, .. } =
-                self.ahead.pop_front().or_else(|| self.read_line())?;
+            let (line, is_row) = self
+                .peek(0)
+                .map(|next| (next.line, next.content.is_row()))?;
             let here = |cause| ReadError { line, cause };
-            let cells = match content {
-                Line::Puzzle(cells) => cells.map_err(here),
-                Line::Row(first) => self.grid(first, line),
-                _ if content.is_bare() && self.is_spacer() => continue,
-                Line::Fields(first) => self.grid(Ok(first), line),
-                Line::Words if self.started && !self.is_row(0) => Err(here(Cause::Words)),
-                Line::Words | Line::Empty | Line::Decoration => continue,
+            let cells = if is_row {
+                match self.drop_spacers() {
+                    Ok(true) => continue,
+                    Ok(false) => self.grid(line),
+                    Err(cause) => Err(here(cause)),
+                }
+            } else {
+                match self.ahead.pop_front()?.content {
+                    Line::Puzzle(cells) => cells.map_err(here),
+                    Line::Words if self.started && self.rows_ahead(1) == 0 => {
+                        Err(here(Cause::Words))
+                    }
+                    _ => continue,
+                }
             };
             self.started = true;
             let grid = cells.and_then(|cells| Grid::new(cells).map_err(|error| here(error.into())));

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use deepen_search::engine::End;
-use deepen_search::{Backtracker, Budget, Limits, Problem, Search, Status, Stop};
+use deepen_search::{Backtracker, Budget, Limits, Problem, Search, Stats, Status, Stop};
 use fearless_simd::Level;
 
 use crate::Grid;
@@ -11,6 +11,10 @@ use crate::candidates::{Candidates, Guess};
 
 /// Every guess fills a cell, so no search goes deeper.
 const MAX_GUESSES: usize = 81;
+const UNIT_COSTS: &str = "81 unit costs cannot overflow";
+
+/// A count that gets this far, which takes about a millisecond, starts again on all threads.
+const FEW: u64 = 4096;
 
 /// What a search found out about a puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +28,21 @@ pub struct Answer {
     pub unique: Option<bool>,
     /// The limit that ended the search early, if one did.
     pub stop: Option<Stop>,
+}
+
+impl Answer {
+    /// Adds what follows from the way that the search ended.
+    fn ended(mut self, end: End) -> Self {
+        self.unique = match (self.solutions, end) {
+            (1, End::Completed) => Some(true),
+            (0 | 1, _) => None,
+            _ => Some(false),
+        };
+        if let End::Stopped(stop) = end {
+            self.stop = Some(stop);
+        }
+        self
+    }
 }
 
 /// Solves, counts and rates. It is cheap to make, and threads may share one.
@@ -75,26 +94,36 @@ impl Solver {
         self.solve_up_to(puzzle, 2)
     }
 
-    /// Counts every solution. A puzzle with few clues has too many: set a limit.
+    /// Counts every solution, on rayon's current pool if there are many. A puzzle with few clues
+    /// has too many: set a limit.
     pub fn count(&self, puzzle: &Grid) -> Answer {
-        self.solve_up_to(puzzle, u64::MAX)
+        let (few, spent) = self.backtrack(puzzle, FEW);
+        if few.solutions < FEW {
+            return few;
+        }
+        let outcome = Search::tree(&self.guessing(None), Candidates::new(self.level, puzzle))
+            .limits(self.limits.after(&spent))
+            .count()
+            .parallel()
+            .dls(MAX_GUESSES)
+            .expect(UNIT_COSTS);
+        Answer {
+            solutions: outcome.count.max(FEW),
+            stop: stop_of(outcome.status),
+            ..few
+        }
     }
 
     /// Looks for solutions until it has `enough`, and at least for one.
     pub fn solve_up_to(&self, puzzle: &Grid, enough: u64) -> Answer {
-        let mut state = Candidates::new(self.level, puzzle);
-        if state.open().is_empty() {
-            let solution = state.is_solved().then(|| state.solution());
-            let unique = solution.map(|_| true);
-            return Answer {
-                solution,
-                solutions: solution.is_some().into(),
-                unique,
-                stop: None,
-            };
-        }
-        let mut answer = Answer::default();
-        let on_solution = |solved: &Candidates, _: &[Guess]| {
+        self.backtrack(puzzle, enough).0
+    }
+
+    #[inline]
+    fn backtrack(&self, puzzle: &Grid, enough: u64) -> (Answer, Stats) {
+        let (mut state, mut answer) = (Candidates::new(self.level, puzzle), Answer::default());
+        let mut spent = Stats::default();
+        let mut on_solution = |solved: &Candidates, _: &[Guess]| {
             answer.solution.get_or_insert_with(|| solved.solution());
             answer.solutions += 1;
             if answer.solutions < enough {
@@ -103,29 +132,25 @@ impl Solver {
                 ControlFlow::Break(())
             }
         };
-        let (problem, budget) = (
-            Guessing {
-                level: self.level,
-                known: None,
-            },
-            Budget::start(&self.limits),
-        );
-        let report = Backtracker::new().search(
-            &problem,
-            &mut state,
-            MAX_GUESSES,
-            &mut budget.meter(),
-            on_solution,
-        );
-        answer.unique = match (answer.solutions, report.end) {
-            (1, End::Completed) => Some(true),
-            (0 | 1, _) => None,
-            _ => Some(false),
+        let end = if state.open().is_empty() {
+            let _ = state.is_solved().then(|| on_solution(&state, &[]));
+            End::Completed
+        } else {
+            let (problem, budget) = (self.guessing(None), Budget::start(&self.limits));
+            let meter = &mut budget.meter();
+            let report =
+                Backtracker::new().search(&problem, &mut state, MAX_GUESSES, meter, on_solution);
+            (spent.counts, spent.elapsed) = (report.counts, budget.elapsed());
+            report.end
         };
-        if let End::Stopped(stop) = report.end {
-            answer.stop = Some(stop);
+        (answer.ended(end), spent)
+    }
+
+    fn guessing(&self, known: Option<Grid>) -> Guessing {
+        Guessing {
+            level: self.level,
+            known,
         }
-        answer
     }
 
     /// Rates a puzzle: the fewest cells that must be guessed, and guessed right, for singles and
@@ -137,23 +162,23 @@ impl Solver {
     ///
     /// The limit that was reached.
     pub fn rate(&self, puzzle: &Grid) -> Result<Option<u32>, Stop> {
-        let answer = self.solve(puzzle);
+        let (answer, spent) = self.backtrack(puzzle, 2);
         if answer.unique != Some(true) {
             return answer.stop.map_or(Ok(None), Err);
         }
-        let problem = Guessing {
-            level: self.level,
-            known: answer.solution,
-        };
-        let search = Search::tree(&problem, Candidates::new(self.level, puzzle));
-        let outcome = search
-            .limits(self.limits.clone())
+        let problem = self.guessing(answer.solution);
+        let outcome = Search::tree(&problem, Candidates::new(self.level, puzzle))
+            .limits(self.limits.after(&spent))
             .iddfs()
-            .expect("81 unit costs cannot overflow");
-        match outcome.status {
-            Status::Stopped(stop) => Err(stop),
-            Status::Solved | Status::Exhausted => Ok(outcome.solution.map(|guesses| guesses.cost)),
-        }
+            .expect(UNIT_COSTS);
+        stop_of(outcome.status).map_or(Ok(outcome.solution.map(|guesses| guesses.cost)), Err)
+    }
+}
+
+fn stop_of(status: Status) -> Option<Stop> {
+    match status {
+        Status::Stopped(stop) => Some(stop),
+        Status::Solved | Status::Exhausted => None,
     }
 }
 

@@ -1,9 +1,17 @@
 //! Puzzles as people write them.
 
+use std::io::{self, BufReader};
+
 use deepen_sudoku::{Grid, Reader};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 
 const LINE: &str =
     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+
+const BARE: &str = ",,,,,,,,\n";
 
 fn rows() -> Vec<String> {
     (0..9).map(|row| LINE[row * 9..][..9].to_owned()).collect()
@@ -54,6 +62,18 @@ fn every_spelling_gives_the_same_puzzle() {
         format!("```\n{LINE}\n```"),
         table(";", ""),
         table("\t", ""),
+        format!("id,puzzle,level\n17,{LINE},easy"),
+        format!("1 {LINE}"),
+        table(",", "").replace('\r', ",\r"),
+        table(",", "").replace('5', "5.0"),
+        table(",", "0").replace('0', "0.0"),
+        format!(
+            "Title,,,,,,,,\n{BARE}{BARE}{}\n{}",
+            table(",", ""),
+            BARE.repeat(12)
+        ),
+        format!("{}{}", BARE.repeat(20), table(",", "")),
+        table(",", "").replace('\n', &format!("\n{BARE}")),
     ] {
         assert_eq!(read(&text), [LINE], "{text}");
     }
@@ -63,6 +83,10 @@ fn every_spelling_gives_the_same_puzzle() {
 fn a_spreadsheet_may_have_a_row_without_clues() {
     let text = table(",", "").replacen("5,3,,,7,,,,", ",,,,,,,,", 1);
     assert_eq!(read(&text), [LINE.replacen("53..7", ".....", 1)]);
+    let [doubt] = &read(&format!("{BARE}{text}"))[..] else {
+        panic!("no guess should be made");
+    };
+    assert!(doubt.starts_with("line 1: an empty row"), "{doubt}");
 }
 
 #[test]
@@ -134,4 +158,44 @@ fn one_grid_is_parsed_from_exactly_one_puzzle() {
     assert!("".parse::<Grid>().is_err());
     assert!(format!("{LINE}\n{LINE}").parse::<Grid>().is_err());
     assert!(Grid::new([10; 81]).is_err());
+}
+
+#[test]
+fn a_title_may_be_in_another_encoding() {
+    let text = [b"Grille num\xe9ro 1\n", LINE.as_bytes(), b",tr\xe8s dur"].concat();
+    let entries = Vec::from_iter(Reader::new(&text[..]).map(Result::unwrap));
+    assert_eq!(
+        (entries.len(), entries[0].grid.to_string()),
+        (1, LINE.to_owned())
+    );
+}
+
+#[test]
+fn an_endless_line_is_refused_at_once() {
+    for (byte, cause) in [(b'1', "longer than 64 KiB"), (0, "not a text file")] {
+        let entries = Reader::new(BufReader::new(io::repeat(byte)));
+        let errors = Vec::from_iter(entries.map(|entry| entry.unwrap_err().to_string()));
+        assert!(errors.len() == 1 && errors[0].contains(cause), "{errors:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    /// Whatever is done to one puzzle, and however the bytes arrive, the last is still read.
+    #[test]
+    fn damage_spoils_no_later_puzzle(
+        sample in select(vec![LINE.to_owned(), table(",", ""), table(" ", "."), table(";", "0")]),
+        edits in vec((0..200usize, 0..20usize, select(&["", "\n", "\r", "\n\n", BARE, "\n,,,,,,,,\n", "7", "é", "─", ":", "\"", "word"])), 1..5),
+        buffer in 1..100usize,
+    ) {
+        let mut text = sample.into_bytes();
+        for (at, cut, piece) in edits {
+            text.splice(at.min(text.len())..(at + cut).min(text.len()), piece.bytes());
+        }
+        text.extend(format!("\n{LINE}").bytes());
+        let last = Reader::new(BufReader::with_capacity(buffer, &text[..])).last().unwrap().unwrap();
+        let lines = String::from_utf8_lossy(&text).replace("\r\n", "\n").split(['\n', '\r']).count();
+        prop_assert_eq!((last.grid.to_string(), last.line), (LINE.to_owned(), lines as u64));
+    }
 }

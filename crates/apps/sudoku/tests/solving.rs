@@ -91,6 +91,27 @@ fn the_empty_grid_has_many_solutions_and_no_rating() {
 }
 
 #[test]
+fn a_large_count_is_the_sum_over_a_cells_digits() {
+    let mut cells = *grid(HARD).cells();
+    cells[0] = 0;
+    cells[11] = 0;
+    let with_digit = |digit| {
+        let puzzle = Grid::new(std::array::from_fn(|cell| {
+            if cell == 0 { digit } else { cells[cell] }
+        }));
+        puzzle.map_or(0, |puzzle| {
+            Solver::new().solve_up_to(&puzzle, u64::MAX).solutions
+        })
+    };
+    let answer = Solver::new().count(&Grid::new(cells).unwrap());
+    assert!(answer.solutions > 5000, "{}", answer.solutions);
+    assert_eq!(
+        (answer.solutions, answer.stop),
+        ((1..=9).map(with_digit).sum(), None)
+    );
+}
+
+#[test]
 fn a_limit_is_reported_as_a_limit() {
     let solver = Solver::new().limits(Limits::new().max_nodes(3));
     let answer = solver.solve(&grid(HARD));
