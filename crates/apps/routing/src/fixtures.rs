@@ -21,7 +21,7 @@ pub(crate) fn network(seed: u64) -> Network {
         &customers,
         random.random_range(30..100),
     );
-    Network::new(&instance.unwrap())
+    Network::new(&instance.unwrap(), usize::MAX)
 }
 
 /// A feasible plan after local search.

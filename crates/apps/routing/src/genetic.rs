@@ -3,22 +3,22 @@
 //! The children of a generation are raised in parallel, each from a random stream of its own, so
 //! the result does not depend on the number of threads.
 
-use std::time::Duration;
-
-use deepen_search::{Budget, Limits, Stop};
+use deepen_search::Budget;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use crate::network::{Cost, Network, Penalty};
+use crate::network::{Cost, Network, Node, Penalty};
 use crate::plan::Plan;
 use crate::population::{Individual, Population};
-use crate::{Instance, Random, Solution, SolutionError, breed, chain, descent, savings};
+use crate::{Improvement, Random, breed, chain, descent, savings};
 
 /// A small population converges fast, and a large one further. So the first is small, and each
 /// restart doubles it: the run suits any time limit without knowing it.
 const FIRST_POPULATION: usize = 25;
 const LARGEST_POPULATION: usize = 100;
+/// A district has little time, and good routes to start from.
+const DISTRICT_POPULATION: usize = 12;
 /// The fewest children in a generation.
 const GENERATION: usize = 40;
 /// A child is elite if no more than this many feasible members are as cheap.
@@ -29,118 +29,6 @@ const FEASIBLE_SHARE: f64 = 0.3;
 const REPAIR_RATE: f64 = 0.5;
 /// How much dearer overloads are while a child is being rid of them.
 const REPAIR: f64 = 10.0;
-
-/// What is done to a child after crossover and mutation.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Improvement {
-    /// Nothing: the genetic algorithm alone.
-    None,
-    /// Local search.
-    LocalSearch,
-    /// Local search and then, for the elite, iterative deepening over chains of moves.
-    #[default]
-    Deepening,
-}
-
-/// The end of a run.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Report {
-    /// The best solution found. Nothing proves it optimal.
-    pub solution: Solution,
-    /// The solutions that were built or bred. A run with the same seed and this node limit ends
-    /// with the same solution.
-    pub iterations: u64,
-    /// The limit that ended the run, or `None` if there were no customers to route.
-    pub stop: Option<Stop>,
-    /// Wall-clock time.
-    pub elapsed: Duration,
-}
-
-/// The genetic algorithm's settings.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Solver {
-    seed: u64,
-    improvement: Improvement,
-}
-
-impl Solver {
-    /// The length of a run that is given no limit at all.
-    pub const DEFAULT_ITERATIONS: u64 = 100_000;
-
-    /// Seed 0 and [`Improvement::Deepening`].
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Chooses the random stream.
-    #[must_use]
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// Chooses what is done to each child.
-    #[must_use]
-    pub fn improvement(self, improvement: Improvement) -> Self {
-        Self {
-            improvement,
-            ..self
-        }
-    }
-
-    /// Roughly the bytes that solving `instance` takes: four for each pair of nodes.
-    pub fn memory(instance: &Instance) -> usize {
-        size_of::<i32>() * instance.nodes().len().pow(2)
-    }
-
-    /// Searches on rayon's current pool until a limit is reached. A node is one iteration; the
-    /// memory limit is not used. However tight the limits, one solution is built.
-    ///
-    /// # Errors
-    ///
-    /// If the routes fail their final check, which would be a bug in this crate.
-    pub fn solve(&self, instance: &Instance, limits: &Limits) -> Result<Report, SolutionError> {
-        self.solve_with_progress(instance, limits, |_, _| {})
-    }
-
-    /// Like [`solve`](Self::solve), and tells `on_progress` the iterations so far and the best cost
-    /// after each generation.
-    pub fn solve_with_progress(
-        &self,
-        instance: &Instance,
-        limits: &Limits,
-        mut on_progress: impl FnMut(u64, u64),
-    ) -> Result<Report, SolutionError> {
-        let budget = Budget::start(limits);
-        let endless = limits.timeout.is_none() && limits.cancel.is_none();
-        let default = if endless {
-            Self::DEFAULT_ITERATIONS
-        } else {
-            u64::MAX
-        };
-        let max_iterations = limits.max_nodes.unwrap_or(default);
-        let network = Network::new(instance);
-        let mut evolution = Evolution::new(&network, *self);
-        let stop = loop {
-            if network.customers().is_empty() {
-                break None;
-            } else if evolution.iterations >= max_iterations {
-                break Some(Stop::Nodes);
-            } else if let Err(stop) = budget.check() {
-                break Some(stop);
-            }
-            evolution.generation(max_iterations - evolution.iterations, &budget);
-            on_progress(evolution.iterations, evolution.best.distance as u64);
-        };
-        let solution = Solution::new(instance, evolution.best.routes().map(Vec::from).collect())?;
-        Ok(Report {
-            solution,
-            iterations: evolution.iterations,
-            stop,
-            elapsed: budget.elapsed(),
-        })
-    }
-}
 
 /// What one iteration yields: a child and, if it overloads a route, perhaps a repaired twin.
 struct Litter {
@@ -170,35 +58,118 @@ impl Era {
     }
 }
 
-struct Evolution<'a> {
+pub(crate) struct Evolution<'a> {
     network: &'a Network,
-    improvement: Improvement,
-    random: Random,
-    penalty: Penalty,
+    breeder: Breeder,
     era: Era,
     best: Individual,
-    iterations: u64,
+    /// How many eras in a row have ended at the best cost.
+    repeats: u32,
 }
 
-impl<'a> Evolution<'a> {
-    fn new(network: &'a Network, solver: Solver) -> Self {
-        let mut random = Random::seed_from_u64(solver.seed);
-        let penalty = Penalty::new(network);
+/// What an evolution passes on to that of another part of the same instance.
+pub(crate) struct Breeder {
+    improvement: Improvement,
+    penalty: Penalty,
+    pub(crate) random: Random,
+}
+
+impl Breeder {
+    pub(crate) fn new(network: &Network, improvement: Improvement, seed: u64) -> Self {
         Self {
-            network,
-            improvement: solver.improvement,
-            best: Individual::new(&savings::plan(network, penalty, &mut random)),
-            random,
-            penalty,
-            era: Era::new(FIRST_POPULATION),
-            iterations: 0,
+            improvement,
+            penalty: Penalty::new(network),
+            random: Random::seed_from_u64(seed),
         }
     }
 
-    /// Raises up to `most` children and selects the survivors.
-    fn generation(&mut self, most: u64, budget: &Budget) {
+    /// One good feasible solution, with no evolution.
+    pub(crate) fn single(&self, network: &Network) -> Individual {
+        let mut plan = savings::careful_plan(network, self.penalty.prohibitive());
+        let first = Individual::new(&plan);
+        if self.improvement != Improvement::None {
+            descent::descend(&mut plan);
+        }
+        Some(Individual::new(&plan))
+            .filter(Individual::is_feasible)
+            .unwrap_or(first)
+    }
+}
+
+impl<'a> Evolution<'a> {
+    /// An evolution from nothing.
+    pub(crate) fn new(network: &'a Network, mut breeder: Breeder) -> Self {
+        let first = savings::plan(network, breeder.penalty, &mut breeder.random);
+        Self {
+            network,
+            breeder,
+            era: Era::new(FIRST_POPULATION),
+            best: Individual::new(&first),
+            repeats: 0,
+        }
+    }
+
+    /// An evolution whose only ancestor is these feasible routes.
+    pub(crate) fn descended_from(
+        network: &'a Network,
+        routes: &[Vec<Node>],
+        breeder: Breeder,
+    ) -> Self {
+        let ancestor = Plan::new(network, breeder.penalty, routes.iter().map(Vec::as_slice));
+        let mut evolution = Self {
+            network,
+            breeder,
+            era: Era::new(DISTRICT_POPULATION),
+            best: Individual::new(&ancestor),
+            repeats: 0,
+        };
+        evolution.admit(evolution.best.clone());
+        evolution
+    }
+
+    pub(crate) fn best_cost(&self) -> Cost {
+        self.best.distance
+    }
+
+    pub(crate) fn best_routes(&self) -> Vec<Vec<Node>> {
+        self.best.routes().map(Vec::from).collect()
+    }
+
+    pub(crate) fn repeats(&self) -> u32 {
+        self.repeats
+    }
+
+    pub(crate) fn into_breeder(self) -> Breeder {
+        self.breeder
+    }
+
+    /// Raises up to `most` children, selects the survivors, and says how many it raised.
+    pub(crate) fn generation(&mut self, most: u64, budget: &Budget) -> u64 {
+        let litters = self.raise(most, budget);
+        let raised = litters.len();
+        self.era.stagnant += raised;
+        self.adapt_penalty(&litters);
+        for Litter { child, repaired } in litters {
+            self.admit(child);
+            repaired.into_iter().for_each(|twin| self.admit(twin));
+        }
+        self.era
+            .feasible
+            .select(self.era.size, self.breeder.penalty);
+        self.era
+            .overloaded
+            .select(self.era.size, self.breeder.penalty);
+        if self.era.stagnant > 2 * self.era.size * self.network.nodes() {
+            let is_repeat = self.era.record == Some(self.best.distance);
+            self.repeats = if is_repeat { self.repeats + 1 } else { 0 };
+            self.era = Era::new((2 * self.era.size).min(LARGEST_POPULATION));
+        }
+        raised as u64
+    }
+
+    fn raise(&mut self, most: u64, budget: &Budget) -> Vec<Litter> {
         let streams: Vec<Random> = (0..most.min(self.era.size.max(GENERATION) as u64))
-            .map(|_| Random::from_rng(&mut self.random))
+            .map(|_| Random::from_rng(&mut self.breeder.random))
             .collect();
         let parents: Vec<_> = self
             .era
@@ -215,31 +186,17 @@ impl<'a> Evolution<'a> {
             })
             .collect();
         // Children after a gap are dropped, so that a node limit can repeat this run.
-        let litters: Vec<Litter> = litters.into_iter().map_while(|litter| litter).collect();
-        self.iterations += litters.len() as u64;
-        self.era.stagnant += litters.len();
-        self.adapt_penalty(&litters);
-        for Litter { child, repaired } in litters {
-            [child]
-                .into_iter()
-                .chain(repaired)
-                .for_each(|individual| self.admit(individual));
-        }
-        self.era.feasible.select(self.era.size, self.penalty);
-        self.era.overloaded.select(self.era.size, self.penalty);
-        if self.era.stagnant > 2 * self.era.size * self.network.nodes() {
-            self.era = Era::new((2 * self.era.size).min(LARGEST_POPULATION));
-        }
+        litters.into_iter().map_while(|litter| litter).collect()
     }
 
     fn iteration(&self, parents: &[(&Individual, f64)], random: &mut Random) -> Litter {
         let couple = tournament(parents, random).zip(tournament(parents, random));
         let mut plan = match couple {
-            Some(couple) => breed::child(self.network, self.penalty, couple.into(), random),
-            None => savings::plan(self.network, self.penalty, random),
+            Some(couple) => breed::child(self.network, self.breeder.penalty, couple.into(), random),
+            None => savings::plan(self.network, self.breeder.penalty, random),
         };
         let mother = couple.map(|(mother, _)| mother);
-        if self.improvement == Improvement::None {
+        if self.breeder.improvement == Improvement::None {
             return Litter {
                 child: Individual::new(&plan),
                 repaired: None,
@@ -248,7 +205,7 @@ impl<'a> Evolution<'a> {
         descent::descend(&mut plan);
         let child = self.finish(&mut plan, mother);
         let repaired = (!child.is_feasible() && random.random_bool(REPAIR_RATE)).then(|| {
-            plan.penalty = self.penalty.scaled(REPAIR);
+            plan.penalty = self.breeder.penalty.scaled(REPAIR);
             plan.wake_overloaded();
             descent::descend(&mut plan);
             self.finish(&mut plan, mother)
@@ -263,14 +220,14 @@ impl<'a> Evolution<'a> {
     fn finish(&self, plan: &mut Plan, mother: Option<&Individual>) -> Individual {
         let individual = Individual::new(plan);
         let threshold = self.era.feasible.ranked().nth(ELITE);
-        let is_elite = self.improvement == Improvement::Deepening
+        let is_elite = self.breeder.improvement == Improvement::Deepening
             && individual.is_feasible()
             && threshold.is_some_and(|(member, _)| individual.distance < member.distance)
             && !self.era.feasible.contains(&individual);
         let Some(mother) = mother.filter(|_| is_elite) else {
             return individual;
         };
-        plan.penalty = self.penalty.prohibitive();
+        plan.penalty = self.breeder.penalty.prohibitive();
         chain::deepen(plan, individual.differences(mother));
         Individual::new(plan)
     }
@@ -282,7 +239,10 @@ impl<'a> Evolution<'a> {
             .filter(|litter| litter.child.is_feasible())
             .count();
         let too_few = (feasible as f64) < FEASIBLE_SHARE * litters.len() as f64;
-        self.penalty = self.penalty.scaled(if too_few { 1.05 } else { 0.95 });
+        self.breeder.penalty = self
+            .breeder
+            .penalty
+            .scaled(if too_few { 1.05 } else { 0.95 });
     }
 
     fn admit(&mut self, individual: Individual) {
@@ -297,7 +257,7 @@ impl<'a> Evolution<'a> {
             (self.era.record, self.era.stagnant) = (Some(individual.distance), 0);
         }
         if individual.distance < self.best.distance {
-            self.best = individual.clone();
+            (self.best, self.repeats) = (individual.clone(), 0);
         }
         self.era.feasible.add(individual);
     }

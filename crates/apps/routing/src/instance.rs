@@ -67,7 +67,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    /// The most customers. The solver keeps every distance, which takes 400 MB at this size.
+    /// The most customers.
     pub const MAX_CUSTOMERS: usize = 10_000;
     /// The largest magnitude of a coordinate.
     pub const MAX_COORDINATE: f64 = 1e8;
@@ -118,6 +118,15 @@ impl Instance {
     /// The depot and the customers, indexed by customer number.
     pub(crate) fn nodes(&self) -> &[Customer] {
         &self.nodes
+    }
+
+    /// The instance that has only these customers, numbered from 1 in this order.
+    pub(crate) fn part(&self, customers: &[usize]) -> Self {
+        let nodes = [0].iter().chain(customers).map(|&node| self.nodes[node]);
+        Self {
+            nodes: nodes.collect(),
+            capacity: self.capacity,
+        }
     }
 
     /// The places that a route passes, with the depot at both ends.

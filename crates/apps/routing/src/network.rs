@@ -1,8 +1,6 @@
-//! An instance laid out for search: every distance, and each customer's nearest neighbours.
+//! An instance laid out for search: its distances, and each customer's nearest neighbours.
 
-use rayon::prelude::*;
-
-use crate::Instance;
+use crate::{Instance, Point, neighbours};
 
 /// The depot or a customer, by number.
 pub(crate) type Node = usize;
@@ -16,28 +14,34 @@ pub(crate) const DEPOT: Node = 0;
 /// Moves only ever link a customer to one of this many nearest (Toth and Vigo's granular search).
 pub(crate) const NEIGHBOURS: usize = 16;
 
+/// The most bytes for a table of distances. A larger one is slower than working them out.
+const MAX_TABLE: usize = 8 << 20;
+
 pub(crate) struct Network {
-    distances: Vec<i32>,
+    pub(crate) points: Vec<Point>,
+    /// Every distance, or none.
+    table: Vec<i32>,
     neighbours: Vec<Vec<Node>>,
     demands: Vec<Load>,
     pub(crate) capacity: Load,
 }
 
 impl Network {
-    pub(crate) fn new(instance: &Instance) -> Self {
+    /// It keeps a table of the distances if that takes no more than `memory` bytes.
+    pub(crate) fn new(instance: &Instance, memory: usize) -> Self {
         let nodes = instance.nodes();
-        let mut distances = vec![0; nodes.len() * nodes.len()];
-        let neighbours = (distances.par_chunks_mut(nodes.len()).enumerate())
-            .map(|(from, row)| {
-                for (distance, to) in row.iter_mut().zip(nodes) {
-                    *distance = nodes[from].at.distance(to.at);
-                }
-                nearest(from, row)
-            })
-            .collect();
+        let points = Vec::from_iter(nodes.iter().map(|node| node.at));
+        let mut table = Vec::new();
+        if size_of::<i32>() * points.len().pow(2) <= memory.min(MAX_TABLE) {
+            table.reserve_exact(points.len().pow(2));
+            for from in &points {
+                table.extend(points.iter().map(|&to| from.distance(to)));
+            }
+        }
         Self {
-            distances,
-            neighbours,
+            neighbours: neighbours::nearest(&points, NEIGHBOURS),
+            points,
+            table,
             demands: nodes.iter().map(|node| node.demand.into()).collect(),
             capacity: instance.capacity().into(),
         }
@@ -55,7 +59,17 @@ impl Network {
 
     #[inline]
     pub(crate) fn distance(&self, from: Node, to: Node) -> Cost {
-        self.distances[from * self.nodes() + to].into()
+        match self.table.get(from * self.nodes() + to) {
+            Some(&distance) => distance.into(),
+            None => self.measure(from, to),
+        }
+    }
+
+    /// Kept out of line, so that looking a distance up costs no more than a bounds check.
+    #[cold]
+    #[inline(never)]
+    fn measure(&self, from: Node, to: Node) -> Cost {
+        self.points[from].distance(self.points[to]).into()
     }
 
     /// How much longer the way from `from` to `to` gets by passing `via`.
@@ -74,22 +88,6 @@ impl Network {
     pub(crate) fn neighbours(&self, node: Node) -> &[Node] {
         &self.neighbours[node]
     }
-}
-
-/// Ties go to the numbers that follow `from`, so that many customers at one address do not all
-/// choose the same few.
-fn nearest(from: Node, distances: &[i32]) -> Vec<Node> {
-    let others = (from + 1..distances.len()).chain(1..from);
-    let mut ranked: Vec<_> = others
-        .zip(0u32..)
-        .map(|(to, tie)| (distances[to], tie, to))
-        .collect();
-    if ranked.len() > NEIGHBOURS {
-        ranked.select_nth_unstable(NEIGHBOURS);
-        ranked.truncate(NEIGHBOURS);
-    }
-    ranked.sort_unstable();
-    ranked.iter().map(|&(.., to)| to).collect()
 }
 
 /// What a route pays for each unit of load over the capacity.

@@ -32,6 +32,9 @@ pub enum ParseError {
         /// What is wrong with it.
         cause: String,
     },
+    /// The file is binary.
+    #[error("this is not a text file")]
+    NotText,
     /// The file lacks this.
     #[error("{0} is missing")]
     Missing(String),
@@ -44,7 +47,10 @@ impl FromStr for Instance {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut reader = Reader::default();
+        if text.contains('\0') {
+            return Err(ParseError::NotText);
+        }
+        let (text, mut reader) = (text.trim_start_matches('\u{feff}'), Reader::default());
         for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
             reader.line = index + 1;
             reader.read(line)?;
@@ -83,7 +89,7 @@ impl Reader {
             .filter(|field| !field.is_empty())
             .collect();
         match fields[..] {
-            [] => Ok(()),
+            [] | ["```"] => Ok(()),
             [key, ref values @ ..] if key.starts_with(char::is_alphabetic) => {
                 self.keyword(&key.to_uppercase(), &values.join(" "))
             }
@@ -193,6 +199,11 @@ impl Reader {
 
     fn finish(self) -> Result<Instance, ParseError> {
         let missing = |what: &str| ParseError::Missing(what.into());
+        if self.section == Section::Title {
+            return Err(missing(
+                "the header of a .vrp file (DIMENSION, CAPACITY...)",
+            ));
+        }
         let dimension = self.dimension.ok_or_else(|| missing("DIMENSION"))?;
         let capacity = self.capacity.ok_or_else(|| missing("CAPACITY"))?;
         if let Some(extra) = self

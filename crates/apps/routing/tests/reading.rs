@@ -1,6 +1,11 @@
 //! `.vrp` files, and the checks on solutions.
 
-use deepen_routing::{Instance, Solution, SolutionError};
+use deepen_routing::{Instance, Solution, SolutionError, Solver};
+use deepen_search::Limits;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 
 const FILE: &str = "NAME : tiny-n4-k1
 COMMENT : (a right triangle, and one more)
@@ -32,6 +37,7 @@ fn instance() -> Instance {
 fn every_spelling_gives_the_same_instance() {
     for text in [
         FILE.to_lowercase(),
+        format!("\u{feff}{}", &FILE[FILE.find("DIMENSION").unwrap()..]),
         FILE.replace(' ', "\t").replace('\n', "\t\r\n\r\n"),
         FILE.replace('\n', "\r"),
         FILE.replace(" : ", ":").replace(' ', ";"),
@@ -119,5 +125,26 @@ fn faulty_routes_are_not_a_solution() {
         ),
     ] {
         assert_eq!(Solution::new(&instance(), routes), Err(error));
+    }
+}
+
+const PIECES: &str =
+    "|0|-1| 1e8 | 4294967295 |1e400|nan|\n|\r|,|#|é|EOF\n|DIMENSION 1\n|\nCAPACITY 4294967295\n";
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_file_is_refused_or_solved(
+        edits in vec((0..FILE.len(), 0..4usize, select(Vec::from_iter(PIECES.split('|')))), 1..3),
+    ) {
+        let mut text = FILE.as_bytes().to_vec();
+        for (at, cut, piece) in edits {
+            text.splice(at.min(text.len())..(at + cut).min(text.len()), piece.bytes());
+        }
+        if let Ok(instance) = String::from_utf8_lossy(&text).parse::<Instance>() {
+            let report = Solver::new().solve(&instance, &Limits::new().max_nodes(50)).unwrap();
+            prop_assert_eq!(report.solution.svg(&instance).matches("<circle").count(), instance.customers().len());
+        }
     }
 }

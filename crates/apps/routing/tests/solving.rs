@@ -98,6 +98,36 @@ fn a_cancelled_run_gives_its_best_so_far_and_can_be_repeated() {
 }
 
 #[test]
+fn districts_improve_a_large_instance_the_same_way_in_any_memory() {
+    let (instance, mut costs) = (scattered(1100), Vec::new());
+    let limits = Limits::new().max_nodes(1500);
+    let report = Solver::new()
+        .solve_with_progress(&instance, &limits, |_, cost| costs.push(cost))
+        .unwrap();
+    assert!(costs.is_sorted_by(|earlier, later| earlier >= later));
+    assert!(report.solution.cost() < costs[0]);
+    assert_eq!(
+        (report.iterations, costs.last()),
+        (1500, Some(&report.solution.cost()))
+    );
+    let frugal = Solver::new()
+        .solve(&instance, &limits.max_memory(0))
+        .unwrap();
+    assert_eq!(frugal.solution, report.solution);
+}
+
+#[test]
+fn a_tiny_instance_outlasts_patience_before_any_limit() {
+    let instance = scattered(5);
+    let report = run(Solver::new().patience(3), &instance, 100_000);
+    assert_eq!(report.stop, None);
+    assert_eq!(
+        report.solution.cost(),
+        optimum(&instance, DEPOT, 0, instance.customers())
+    );
+}
+
+#[test]
 fn local_search_beats_the_genetic_algorithm_alone() {
     let cost = |improvement| {
         run(Solver::new().improvement(improvement), &scattered(100), 400)
