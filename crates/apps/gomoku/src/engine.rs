@@ -18,7 +18,7 @@ const FOURS_NODES: u64 = 100_000;
 pub struct Engine {
     table: Table<Point>,
     /// How many plies deep to search at most, threats aside.
-    pub max_depth: Option<u32>,
+    pub(crate) max_depth: Option<u32>,
 }
 
 impl Engine {
@@ -33,22 +33,10 @@ impl Engine {
         if fours.score.is_win() {
             return fours;
         }
-        let rest = limits
-            .clone()
-            .timeout(
-                limits
-                    .timeout
-                    .map(|time| time.saturating_sub(fours.stats.elapsed)),
-            )
-            .max_nodes(
-                limits
-                    .max_nodes
-                    .map(|nodes| nodes.saturating_sub(fours.stats.counts.generated)),
-            );
         let has_choice = board.candidates().iter().nth(1).is_some();
         let search = AlphaBeta::new(board)
             .table(&mut self.table)
-            .limits(rest)
+            .limits(limits.after(&fours.stats))
             .max_depth(self.max_depth);
         let mut analysis = search
             .on_progress(|analysis| go_on_if(has_choice && is_open(analysis)))

@@ -2,7 +2,11 @@
 
 use std::io::BufRead;
 
-use deepen_gomoku::serve;
+use deepen_gomoku::{Point, serve};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 
 /// The replies to commands that are separated by semicolons.
 fn replies(script: &str) -> Vec<String> {
@@ -12,6 +16,7 @@ fn replies(script: &str) -> Vec<String> {
             .replace(';', "\r\n")
             .as_bytes(),
         &mut output,
+        None,
     )
     .unwrap();
     output.lines().map(Result::unwrap).collect()
@@ -85,4 +90,25 @@ fn a_bad_command_gets_one_reply_and_changes_nothing() {
         replies("SWAP2;BEGIN"),
         ["UNKNOWN command SWAP2", "ERROR START must come first"]
     );
+}
+
+const LINES: &str = "START 5|START 6|START 255|START -1|RECTSTART 5,5|RECTSTART ,|RESTART|BEGIN|BEGIN|\
+    TURN 0,0|TURN 1,1|TURN 4,5|TURN 21,21|TURN 999,é|TAKEBACK 2,2|TAKEBACK|BOARD|0,1,1|3,3,2|0,0,9|,,|DONE|\
+    INFO|INFO rule 1|INFO timeout_turn 0|INFO timeout_turn 9223372036854775807|INFO time_left -9|\
+    INFO timeout_match 9223372036854775807|INFO max_memory 9223372036854775807|INFO max_depth 4294967295|é";
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn after_any_lines_the_replies_are_well_formed_and_a_game_can_start(
+        lines in vec(select(Vec::from_iter(LINES.split('|'))), 0..30),
+    ) {
+        let replies = replies(&format!("START 5;{};DONE;START 9;BEGIN", lines.join(";")));
+        for reply in &replies {
+            let is_word = ["OK", "ERROR ", "UNKNOWN "].iter().any(|word| reply.starts_with(word));
+            prop_assert!(is_word || reply.parse::<Point>().is_ok(), "{reply}");
+        }
+        prop_assert_eq!(&replies[replies.len() - 2..], ["OK", "4,4"]);
+    }
 }

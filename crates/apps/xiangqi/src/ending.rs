@@ -16,7 +16,8 @@ pub enum Ending {
     Stalemated(Side),
     /// This side repeated the position by checking on every move, so it loses.
     PerpetualCheck(Side),
-    /// A draw: the position came up again, and neither side alone kept checking.
+    /// A draw: the position came up again, and neither side alone kept checking. This includes
+    /// perpetual chasing, which tournament rules forbid.
     Repetition,
     /// A draw: sixty moves without a capture.
     SixtyMoves,

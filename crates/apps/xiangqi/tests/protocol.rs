@@ -3,13 +3,19 @@
 use std::io::{BufRead, BufReader, Write, pipe};
 use std::thread;
 
+use deepen_search::Limits;
+use deepen_search::game::AlphaBeta;
 use deepen_xiangqi::{Position, serve};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 
 const MATE_IN_ONE: &str = "position fen 4k4/R8/1R7/9/9/9/9/9/9/3K5 w - - 0 1";
 
 fn replies(script: impl AsRef<[u8]>) -> Vec<String> {
     let mut output = Vec::new();
-    serve(script.as_ref(), &mut output).unwrap();
+    serve(script.as_ref(), &mut output, Some(1 << 20)).unwrap();
     output.lines().map(Result::unwrap).collect()
 }
 
@@ -105,7 +111,7 @@ fn a_malformed_line_gets_an_error_and_changes_nothing() {
 #[test]
 fn an_infinite_search_answers_isready_and_ends_at_stop() {
     let ((commands, mut sender), (receiver, output)) = (pipe().unwrap(), pipe().unwrap());
-    let engine = thread::spawn(|| serve(BufReader::new(commands), output));
+    let engine = thread::spawn(|| serve(BufReader::new(commands), output, None));
     let mut lines = BufReader::new(receiver)
         .lines()
         .map(Result::unwrap)
@@ -132,4 +138,38 @@ fn go_mate_ends_whether_or_not_there_is_one() {
         lines[3].starts_with("info depth 4 score cp") && lines[lines.len() - 2].contains("mate 1"),
         "{lines:?}"
     );
+}
+
+const WORDS: &str = "\nuci|\nucci|\nisready|\nucinewgame|\nstop|\nd|\nposition|\nposition startpos moves|\
+    \nsetoption|\nsetoption usemillisec false|\nsetoption hashsize|\nbanmoves|\ngo nodes 99 depth|\ngo nodes 99 mate|\
+    \ngo nodes 99 time|\ngo nodes 99|wtime|increment|movestogo|movetime|searchmoves|infinite|fen|name|value|\
+    h2e2|h9g7|z9z9|0|1|-1|4294967295|9223372036854775807|18446744073709551615|é";
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_engine_goes_on_after_any_words(words in vec(select(Vec::from_iter(WORDS.split('|'))), 0..16)) {
+        let script = format!("{}\nstop\nposition startpos\ngo perft 1", words.join(" "));
+        prop_assert_eq!(replies(script).pop().unwrap(), "Nodes searched: 44");
+    }
+
+    /// Pieces may stand where no game could bring them.
+    #[test]
+    fn a_damaged_fen_is_refused_or_can_be_written_and_searched(
+        edits in vec((0..64usize, prop_oneof![9 => "[kabnrcpKABNRCP]", 1 => "[0-9/ wé]{0,6}"]), 1..4),
+    ) {
+        let mut text = Position::default().to_string().into_bytes();
+        for (at, piece) in edits {
+            text.splice(at..=at, piece.bytes());
+        }
+        if let Ok(mut position) = String::from_utf8_lossy(&text).parse::<Position>() {
+            let fen = position.to_string();
+            prop_assert_eq!(&fen.parse::<Position>().unwrap().to_string(), &fen);
+            let best = AlphaBeta::new(&mut position).limits(Limits::new().max_nodes(500)).run().best_move();
+            prop_assert_eq!(position.to_string(), fen);
+            let has_moves = !position.legal_moves().is_empty();
+            prop_assert_eq!(best.map(|mv| position.play(mv)), has_moves.then_some(Ok(())));
+        }
+    }
 }

@@ -1,7 +1,5 @@
 //! `deepen gomoku`.
 
-use std::io;
-
 use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
 use deepen_gomoku::{Board, Engine, Point, Rule, Stone};
@@ -9,7 +7,6 @@ use deepen_search::Limits;
 
 use super::play::{self, PlayArgs, Tabletop};
 use crate::exit::{Exit, bad_input};
-use crate::input::Input;
 
 /// Play Gomoku (five in a row), in the terminal or under a Gomocup manager
 ///
@@ -20,7 +17,7 @@ pub(crate) struct Args {
     play: PlayArgs,
     /// The points along a side of the board, 5 to 22
     #[arg(long, requires = "play", value_name = "N", default_value_t = 15)]
-    size: u8,
+    size: u32,
     /// Six or more in a row do not win
     #[arg(long, requires = "play")]
     exactly_five: bool,
@@ -28,16 +25,14 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     if !args.play.play {
-        play::introduce("the Gomocup protocol");
-        deepen_gomoku::serve(Input::open("-")?, io::stdout())?;
-        return Ok(Exit::Solved);
+        return play::serve("the Gomocup protocol", &args.play, deepen_gomoku::serve);
     }
     let rule = if args.exactly_five {
         Rule::ExactlyFive
     } else {
         Rule::Freestyle
     };
-    let board = Board::new(args.size, rule).map_err(bad_input)?;
+    let board = Board::new(args.size.try_into().unwrap_or(u8::MAX), rule).map_err(bad_input)?;
     play::run(
         &mut Gomoku {
             board,

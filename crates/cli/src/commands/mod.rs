@@ -5,6 +5,8 @@ mod check;
 mod completions;
 #[cfg(feature = "gomoku")]
 mod gomoku;
+#[cfg(any(feature = "paths", feature = "routing", feature = "sudoku"))]
+mod invalid;
 #[cfg(feature = "knight")]
 mod knight;
 #[cfg(feature = "paths")]

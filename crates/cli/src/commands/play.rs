@@ -3,23 +3,47 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use deepen_search::Limits;
 
-use crate::exit::{Exit, note};
+use crate::exit::{Exit, bad_input, note};
+use crate::input::Input;
+use crate::limits::LimitArgs;
+use crate::resources::ResourceArgs;
+
+/// How long the engine thinks about a move or a hint, unless it is given a limit.
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
 /// The options that every game shares.
 #[derive(Debug, clap::Args)]
 pub(super) struct PlayArgs {
-    /// Play against the engine in the terminal
+    /// Play against the engine in the terminal; it thinks for 1 s unless given a limit
     #[arg(long)]
     pub(super) play: bool,
     /// Let the engine move first
     #[arg(long, requires = "play")]
     pub(super) second: bool,
-    /// How long the engine thinks about a move or a hint
-    #[arg(long, requires = "play", value_name = "TIME", default_value = "1s", value_parser = crate::limits::parse_duration)]
-    timeout: Duration,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+}
+
+impl PlayArgs {
+    /// The cap on the table, if one was given. An engine needs no more than one thread.
+    fn max_memory(&self) -> Option<usize> {
+        self.resources
+            .memory
+            .and_then(|bytes| bytes.try_into().ok())
+    }
+
+    fn limits(&self) -> Limits {
+        let (timeout, max_nodes) = (self.limits.timeout, self.limits.max_nodes);
+        Limits::new()
+            .timeout(timeout.or(max_nodes.is_none().then_some(DEFAULT_TIME)))
+            .max_nodes(max_nodes)
+            .max_memory(self.max_memory())
+    }
 }
 
 /// A game as a person sees it, with moves as they are typed.
@@ -39,18 +63,34 @@ pub(super) trait Tabletop {
 }
 
 const COMMANDS: &str = "hint, undo, new, board, help, quit";
+const NO_CONTACT: &str = "cannot use standard input or output";
 
-/// Tells a person who has started an engine by hand why it says nothing.
-pub(super) fn introduce(protocol: &str) {
+/// Runs an engine that speaks `protocol` on standard input and output.
+pub(super) fn serve(
+    protocol: &str,
+    args: &PlayArgs,
+    engine: impl FnOnce(Input, io::Stdout, Option<usize>) -> io::Result<()>,
+) -> Result<Exit> {
+    if args.limits.timeout.is_some() || args.limits.max_nodes.is_some() {
+        return Err(bad_input(format_args!(
+            "--timeout and --max-nodes need --play; under {protocol}, the commands set the limits"
+        )));
+    }
     if io::stdin().is_terminal() {
         note(format_args!(
             "Listening for {protocol}. For a game in the terminal, add --play."
         ));
     }
+    engine(Input::open("-")?, io::stdout(), args.max_memory()).context(NO_CONTACT)?;
+    Ok(Exit::Solved)
 }
 
 /// Plays until `quit` or the end of the input.
 pub(super) fn run(game: &mut dyn Tabletop, args: &PlayArgs) -> Result<Exit> {
+    converse(game, args).context(NO_CONTACT)
+}
+
+fn converse(game: &mut dyn Tabletop, args: &PlayArgs) -> Result<Exit> {
     let mut sitting = Sitting {
         game,
         args,
@@ -139,7 +179,7 @@ impl Sitting<'_> {
     }
 
     fn suggest(&mut self) -> Option<String> {
-        self.game.suggest(Limits::new().timeout(self.args.timeout))
+        self.game.suggest(self.args.limits())
     }
 
     fn prompt(&mut self) -> Result<()> {

@@ -7,8 +7,9 @@ use anyhow::Result;
 use deepen_routing::{Improvement, Instance, Report, Solver};
 use deepen_search::Stop;
 use indicatif::ProgressBar;
-use serde_json::json;
+use serde::Serialize;
 
+use super::invalid::reported;
 use crate::exit::{Exit, bad_input, note};
 use crate::input::Input;
 use crate::limits::LimitArgs;
@@ -16,13 +17,15 @@ use crate::output::{Output, write_file};
 use crate::resources::ResourceArgs;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// A run with no limit of its own also ends when this many fresh starts come to the same cost.
+const DEFAULT_PATIENCE: u32 = 20;
 /// Far more than the largest instance that can be solved takes.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Plan short routes for vehicles of limited capacity
 ///
-/// Reads a CVRPLIB .vrp file and prints a .sol file. It searches for 10 s unless given another
-/// limit; Ctrl-C prints the best solution so far. The result is feasible, but not proved optimal.
+/// Reads a CVRPLIB .vrp file and prints a .sol file. It searches for up to 10 s unless given
+/// another limit; Ctrl-C prints the best solution so far. The result is feasible, but not proved optimal.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The instance, or - for standard input
@@ -75,62 +78,52 @@ impl From<Improve> for Improvement {
     }
 }
 
+#[derive(Serialize)]
+struct Record<'a> {
+    status: &'a str,
+    cost: u64,
+    routes: &'a [Vec<usize>],
+    optimal: bool,
+    seed: u64,
+    iterations: u64,
+    seconds: f64,
+}
+
 pub(crate) fn run(args: Args) -> Result<Exit> {
     args.resources.start_threads()?;
     let output = Output::new();
-    let instance = match read(&args) {
-        Err(error) if args.json => {
-            output.json(&json!({ "status": "invalid", "error": error.to_string() }))?;
-            return Err(error);
-        }
-        instance => instance?,
-    };
+    let instance = reported(read(&args), args.json, &output)?;
     let report = solve(&args, &instance)?;
-    let interrupted = report.stop == Some(Stop::Cancelled);
+    let (status, exit) = match report.stop {
+        Some(Stop::Cancelled) => ("stopped", Exit::Stopped),
+        _ => ("solved", Exit::Solved),
+    };
     // The routes come before the picture, so that a bad path cannot lose a long search.
-    print(
-        &args,
-        &report,
-        if interrupted { "stopped" } else { "solved" },
-        &output,
-    )?;
+    print(&args, &report, status, &output)?;
     if let Some(path) = &args.svg {
         write_file(path, report.solution.svg(&instance))?;
     }
-    Ok(if interrupted {
-        Exit::Stopped
-    } else {
-        Exit::Solved
-    })
+    Ok(exit)
 }
 
 fn read(args: &Args) -> Result<Instance> {
     let mut input = Input::open(&args.file)?;
     let text = input.read_text(MAX_FILE_BYTES)?;
-    let name = input.name();
-    let instance: Instance = text
-        .parse()
-        .map_err(|error| bad_input(format_args!("{name}: {error}")))?;
-    let needed = Solver::memory(&instance) as u64;
-    if needed > args.resources.memory() {
-        let needed = needed.div_ceil(1 << 20);
-        return Err(bad_input(format_args!(
-            "{name}: its distances take {needed} MiB; raise --memory"
-        )));
-    }
-    Ok(instance)
+    text.parse()
+        .map_err(|error| bad_input(format_args!("{}: {error}", input.name())))
 }
 
 fn solve(args: &Args, instance: &Instance) -> Result<Report> {
     let iterations = args.iterations.or(args.limits.max_nodes);
-    let timeout = args
-        .limits
-        .timeout
-        .or(iterations.is_none().then_some(DEFAULT_TIME));
-    let limits = args.limits.limits().max_nodes(iterations).timeout(timeout);
+    let is_open = iterations.is_none() && args.limits.timeout.is_none();
+    let limits = (args.limits.limits())
+        .max_nodes(iterations)
+        .timeout(args.limits.timeout.or(is_open.then_some(DEFAULT_TIME)))
+        .max_memory(usize::try_from(args.resources.memory()).ok());
     let spinner = ProgressBar::new_spinner();
     let solver = Solver::new()
         .seed(args.seed)
+        .patience(is_open.then_some(DEFAULT_PATIENCE))
         .improvement(args.improve.into());
     let report = solver.solve_with_progress(instance, &limits, |iterations, cost| {
         spinner.set_message(format!("cost {cost} after {iterations} iterations"));
@@ -141,32 +134,23 @@ fn solve(args: &Args, instance: &Instance) -> Result<Report> {
 }
 
 fn print(args: &Args, report: &Report, status: &str, output: &Output) -> Result<()> {
-    let Report {
-        solution,
-        iterations,
-        elapsed,
-        ..
-    } = report;
-    let seconds = elapsed.as_secs_f64();
+    let (seed, iterations, seconds) = (args.seed, report.iterations, report.elapsed.as_secs_f64());
     if args.json {
-        output.json(&json!({
-            "status": status,
-            "cost": solution.cost(),
-            "routes": solution.routes(),
-            "optimal": false,
-            "seed": args.seed,
-            "iterations": iterations,
-            "seconds": seconds,
-        }))?;
-    } else {
-        output.line(solution)?;
+        output.json(&Record {
+            status,
+            cost: report.solution.cost(),
+            routes: report.solution.routes(),
+            optimal: false,
+            seed,
+            iterations,
+            seconds,
+        })?;
+        return output.finish();
     }
+    output.line(&report.solution)?;
     output.finish()?;
-    if !args.json {
-        note(format_args!(
-            "Searched for {seconds:.1} s. To repeat: --seed {} --iterations {iterations}",
-            args.seed
-        ));
-    }
+    note(format_args!(
+        "Searched for {seconds:.1} s. To repeat: --seed {seed} --iterations {iterations}"
+    ));
     Ok(())
 }

@@ -10,11 +10,19 @@ use deepen_sudoku::{Entry, Grid, ReadError, Reader, Solver};
 use deepen_suite::Batch;
 use serde::Serialize;
 
+use super::invalid::reported;
 use crate::exit::{Exit, bad_input, note};
 use crate::input::Input;
 use crate::limits::{LimitArgs, interrupted};
 use crate::output::Output;
 use crate::resources::ResourceArgs;
+
+/// A puzzle takes about as long as handing it to a thread, so they go in parcels of this many.
+const PARCEL: u64 = 64;
+/// The memory for one more puzzle in each parcel, as a batch holds a few thousand parcels.
+const BYTES_PER_PLACE: u64 = 1 << 19;
+/// How many finished parcels may wait behind a slow one.
+const WINDOW: usize = 2048;
 
 /// Solve, count and rate Sudoku puzzles
 ///
@@ -45,24 +53,17 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     args.resources.start_threads()?;
-    let (name, input) = open(&args.file)?;
-    let solver = solver()?.limits(args.limits.limits());
     let output = Output::new();
-    let mut worst = None;
-    // A puzzle takes about as long as handing it to a thread, so they go in parcels, unless one
-    // may be slow or the next may be slow to arrive.
-    let parcel = if args.file.is_file() && !args.count {
-        64
-    } else {
-        1
-    };
+    let (name, input) = reported(open(&args.file), args.json, &output)?;
+    let solver = solver()?.limits(args.limits.limits());
+    let (parcel, mut worst) = (parcel(&args), None);
     let mut reader = Reader::new(input);
     let parcels = iter::repeat_with(|| Vec::from_iter(reader.by_ref().take(parcel)));
     let answer = |entry: Result<Entry, ReadError>| match entry {
         Ok(entry) => Record::solving(&entry.grid, &solver, &args),
         Err(error) => Record::invalid(format!("{name}: {error}")),
     };
-    Batch::new().until(&interrupted).run(
+    Batch::new().window(WINDOW).until(&interrupted).run(
         parcels.take_while(|entries| !entries.is_empty()),
         |entries, _| Vec::from_iter(entries.into_iter().map(answer)),
         |done| {
@@ -76,13 +77,26 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     if interrupted() {
         return Ok(Exit::Stopped);
     }
-    worst.ok_or_else(|| bad_input(format_args!("{name} holds no puzzle")))
+    let exit = worst.ok_or_else(|| bad_input(format_args!("{name} holds no puzzle")));
+    reported(exit, args.json, &output)
+}
+
+/// Puzzles go one by one if one may be slow, or the next may be slow to arrive.
+fn parcel(args: &Args) -> usize {
+    if args.count || !args.file.is_file() {
+        return 1;
+    }
+    (args.resources.memory() / BYTES_PER_PLACE).clamp(1, PARCEL) as usize
 }
 
 fn solver() -> Result<Solver> {
     match std::env::var("DEEPEN_SIMD") {
         Ok(name) if !name.is_empty() => (Solver::new().instruction_set(&name.to_lowercase()))
-            .ok_or_else(|| bad_input(format_args!("DEEPEN_SIMD: this processor has no {name}"))),
+            .ok_or_else(|| {
+                bad_input(format_args!(
+                    "DEEPEN_SIMD: this processor has no instruction set `{name}`"
+                ))
+            }),
         _ => Ok(Solver::new()),
     }
 }

@@ -1,7 +1,5 @@
 //! `deepen xiangqi`.
 
-use std::io;
-
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
 use deepen_search::Limits;
@@ -10,7 +8,6 @@ use deepen_xiangqi::{Move, Piece, Position, Side, Square};
 
 use super::play::{self, PlayArgs, Tabletop};
 use crate::exit::{Exit, bad_input};
-use crate::input::Input;
 
 /// Play Xiangqi (Chinese chess), in the terminal or under a UCI or UCCI interface
 ///
@@ -29,9 +26,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     if !args.play.play {
-        play::introduce("UCI or UCCI");
-        deepen_xiangqi::serve(Input::open("-")?, io::stdout())?;
-        return Ok(Exit::Solved);
+        return play::serve("UCI or UCCI", &args.play, deepen_xiangqi::serve);
     }
     let position = args.fen.map(|fen| fen.parse::<Position>()).transpose();
     let position = position.map_err(bad_input)?.unwrap_or_default();

@@ -12,15 +12,24 @@ use crate::{Board, Engine, Error, Point, Rule, Stone};
 /// Colours mean nothing under the rules on offer, so the brain always takes Black.
 const OWN: Stone = Stone::Black;
 const OPPONENT: Stone = Stone::White;
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Plays as a Gomocup brain until `END` or the end of the input.
 ///
 /// A command that cannot be obeyed gets an `ERROR` or `UNKNOWN` reply and changes nothing.
+/// `max_memory` caps the table's bytes, whatever the manager allows.
 ///
 /// # Errors
 /// Only if reading or writing fails.
-pub fn serve(input: impl BufRead, mut output: impl Write) -> io::Result<()> {
-    let mut brain = Brain::default();
+pub fn serve(
+    input: impl BufRead,
+    mut output: impl Write,
+    max_memory: Option<usize>,
+) -> io::Result<()> {
+    let mut brain = Brain {
+        settings: Settings::within(max_memory),
+        ..Brain::default()
+    };
     for line in input.split(b'\n') {
         let line = line?;
         let line = String::from_utf8_lossy(&line);
@@ -98,14 +107,7 @@ impl Brain {
             }
             "TAKEBACK" => self.take_back(argument.parse()?),
             "INFO" => self.settings.update(argument).map(|()| None),
-            "ABOUT" => Ok(Some(
-                concat!(
-                    "name=\"deepen\", version=\"",
-                    env!("CARGO_PKG_VERSION"),
-                    '"'
-                )
-                .to_owned(),
-            )),
+            "ABOUT" => Ok(Some(format!(r#"name="deepen", version="{VERSION}""#))),
             _ => Ok(Some(format!("UNKNOWN command {command}"))),
         }
     }

@@ -22,12 +22,21 @@ pub(super) struct Settings {
     whole_match: Option<Duration>,
     time_left: Option<Duration>,
     max_memory: Option<usize>,
+    /// The cap on the table that the manager cannot lift.
+    max_table: Option<usize>,
     max_nodes: Option<u64>,
     pub(super) max_depth: Option<u32>,
     rule: i64,
 }
 
 impl Settings {
+    pub(super) fn within(max_table: Option<usize>) -> Self {
+        Self {
+            max_table,
+            ..Self::default()
+        }
+    }
+
     /// Takes in `key value`. Unknown keys are ignored, as the protocol asks.
     pub(super) fn update(&mut self, info: &str) -> Result<(), Refusal> {
         let (key, value) = super::split_word(info);
@@ -90,7 +99,7 @@ impl Settings {
         Limits::new()
             .timeout((time - time / 10).saturating_sub(MARGIN))
             .max_nodes(self.max_nodes)
-            .max_memory(table)
+            .max_memory(table.into_iter().chain(self.max_table).min())
     }
 }
 
@@ -125,5 +134,8 @@ mod tests {
         assert_eq!(limits(&["max_memory 0"]).max_memory, None);
         assert_eq!(limits(&["max_memory 1000"]).max_memory, Some(0));
         assert!(limits(&["max_memory 70000000"]).max_memory.unwrap() < 40_000_000);
+        let mut capped = Settings::within(Some(1000));
+        capped.update("max_memory 70000000").unwrap();
+        assert_eq!(capped.limits().max_memory, Some(1000));
     }
 }

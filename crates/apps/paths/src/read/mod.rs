@@ -42,6 +42,18 @@ pub struct Maze {
     pub spaced: bool,
 }
 
+/// A maze with no marks.
+impl From<Grid> for Maze {
+    fn from(grid: Grid) -> Self {
+        Self {
+            grid,
+            start: None,
+            end: None,
+            spaced: false,
+        }
+    }
+}
+
 /// Reads a maze, map or network, telling which from its first lines.
 ///
 /// # Errors

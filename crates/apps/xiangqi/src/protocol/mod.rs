@@ -4,6 +4,7 @@
 //! It queues every other command for a second thread, which obeys them in order.
 
 mod command;
+mod info;
 mod session;
 
 use std::fmt::Display;
@@ -19,16 +20,22 @@ use session::Session;
 /// Acts as a UCI or UCCI engine, with ranks 0 to 9 in both, until `quit` or the end of the input.
 ///
 /// A malformed command gets an `info string error:` reply and changes nothing. At the end of the
-/// input, searches that have a limit run to it.
+/// input, searches that have a limit run to it. `max_memory` caps the table's bytes, whatever
+/// the `Hash` option says.
 ///
 /// # Errors
 /// Only if reading or writing fails.
-pub fn serve(input: impl BufRead, output: impl Write + Send) -> io::Result<()> {
+pub fn serve(
+    input: impl BufRead,
+    output: impl Write + Send,
+    max_memory: Option<usize>,
+) -> io::Result<()> {
     let output = Output(Mutex::new(output));
     let (queue, commands) = mpsc::channel();
     thread::scope(|scope| {
-        let worker = thread::Builder::new()
-            .spawn_scoped(scope, || Session::new(&output).obey_all(commands))?;
+        let worker = thread::Builder::new().spawn_scoped(scope, || {
+            Session::new(&output, max_memory).obey_all(commands)
+        })?;
         let mut jobs = Jobs::default();
         let listened = listen(input, queue, &mut jobs, &output);
         jobs.stop(|go| go.is_endless());

@@ -8,12 +8,11 @@ use deepen_search::game::{AlphaBeta, Analysis, Deepening, Score, Table};
 use deepen_search::{Cancel, Limits};
 
 use super::command::{Clock, Command, Dialect, Go, MAX_HASH_MEBIBYTES};
+use super::info::info;
 use super::{Job, Output};
 use crate::{Move, Position};
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
-/// What UCCI, which has no word for mate, calls a mate in no moves.
-const UCCI_MATE: i32 = 30_000;
 
 pub(super) struct Session<'a, W> {
     output: &'a Output<W>,
@@ -22,13 +21,14 @@ pub(super) struct Session<'a, W> {
     banned: Vec<Move>,
     table: Table<Move>,
     hash_mebibytes: usize,
+    max_memory: usize,
     deepening: Deepening,
     /// The milliseconds in a unit of UCCI's clock.
     time_unit: u64,
 }
 
 impl<'a, W: Write> Session<'a, W> {
-    pub(super) fn new(output: &'a Output<W>) -> Self {
+    pub(super) fn new(output: &'a Output<W>, max_memory: Option<usize>) -> Self {
         Self {
             output,
             dialect: Dialect::Uci,
@@ -36,6 +36,7 @@ impl<'a, W: Write> Session<'a, W> {
             banned: Vec::new(),
             table: Table::new(),
             hash_mebibytes: DEFAULT_HASH_MEBIBYTES,
+            max_memory: max_memory.unwrap_or(usize::MAX),
             deepening: Deepening::default(),
             time_unit: 1,
         }
@@ -95,6 +96,7 @@ impl<'a, W: Write> Session<'a, W> {
         let limits = Limits::new()
             .timeout(timeout)
             .max_nodes(go.nodes)
+            .max_memory(self.max_memory.min(self.hash_mebibytes << 20))
             .cancel(job.cancel.clone());
         let mut among = go
             .among
@@ -109,7 +111,7 @@ impl<'a, W: Write> Session<'a, W> {
         AlphaBeta::new(&mut self.position)
             .table(&mut self.table)
             .among(&among)
-            .limits(limits.max_memory(self.hash_mebibytes << 20))
+            .limits(limits)
             .deepening(self.deepening)
             .selective(go.mate.is_none())
             .max_depth(go.depth.or(mate_plies))
@@ -201,37 +203,4 @@ fn count_after(position: &mut Position, mv: Move, depth: u8, cancel: &Cancel) ->
     };
     position.undo();
     count
-}
-
-fn info(
-    Analysis {
-        line,
-        score,
-        depth,
-        stats,
-        ..
-    }: &Analysis<Move>,
-    dialect: Dialect,
-) -> String {
-    let plies = |plies: Option<u32>| plies.map(|plies| plies as i32);
-    let score = match (
-        dialect,
-        plies(score.plies_to_win()),
-        plies(score.plies_to_loss()),
-    ) {
-        (Dialect::Uci, Some(plies), _) => format!("mate {}", (plies + 1) / 2),
-        (Dialect::Uci, _, Some(plies)) => format!("mate {}", -plies / 2),
-        (Dialect::Uci, ..) => format!("cp {}", score.as_estimate().unwrap_or_default()),
-        (Dialect::Ucci, Some(plies), _) => (UCCI_MATE - plies).to_string(),
-        (Dialect::Ucci, _, Some(plies)) => (plies - UCCI_MATE).to_string(),
-        (Dialect::Ucci, ..) => score.as_estimate().unwrap_or_default().to_string(),
-    };
-    let (nodes, time) = (stats.counts.generated, stats.elapsed);
-    let speed = (nodes as f64 / time.as_secs_f64().max(1e-6)) as u64;
-    let moves: String = line.iter().map(|mv| format!(" {mv}")).collect();
-    let label = if line.is_empty() { "" } else { " pv" };
-    format!(
-        "info depth {depth} score {score} nodes {nodes} nps {speed} time {}{label}{moves}",
-        time.as_millis()
-    )
 }

@@ -24,10 +24,10 @@ pub(crate) struct Args {
     /// A maze of S E # and ., a Moving AI map, a DIMACS graph or from,to,cost rows; - for stdin
     pub(super) file: PathBuf,
     /// Where to start: X,Y (column and row, from 0), or a place's id or name [default: a maze's S]
-    #[arg(long, value_name = "PLACE", allow_negative_numbers = true)]
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     pub(super) from: Option<String>,
     /// Where to end [default: a maze's E]
-    #[arg(long, value_name = "PLACE", allow_negative_numbers = true)]
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     pub(super) to: Option<String>,
     /// Answer every row of a Moving AI scenario file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "queries", "svg", "show"])]

@@ -1,7 +1,6 @@
 //! A file of queries, answered on all threads and printed in order.
 
 use std::fmt::{self, Display};
-use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -9,7 +8,8 @@ use deepen_paths::read::Query;
 use deepen_paths::{Finder, ReadError};
 use deepen_suite::Batch;
 
-use super::report::{self, Names, Report};
+use super::report::{Names, Report};
+use crate::commands::invalid::Invalid;
 use crate::exit::{Exit, note};
 use crate::limits::interrupted;
 use crate::output::Output;
@@ -28,7 +28,7 @@ pub(super) fn run<F: Finder>(
     mut finder: F,
     map: &impl Names<Place = F::Place>,
     rows: &[Result<Query<F::Place>, ReadError>],
-    file: &Path,
+    file: &str,
     json: bool,
     output: &Output,
 ) -> Result<Exit> {
@@ -48,7 +48,7 @@ pub(super) fn run<F: Finder>(
         rows,
         |row, _| match row {
             Ok(query) => answer(&finder, map, query, json),
-            Err(error) => refusal(&format!("{}: {error}", file.display()), json),
+            Err(error) => refusal(format!("{file}: {error}"), json),
         },
         |done| {
             let line = done.value?;
@@ -87,11 +87,11 @@ fn answer<F: Finder>(
     })
 }
 
-fn refusal(message: &str, json: bool) -> Result<Line> {
+fn refusal(error: String, json: bool) -> Result<Line> {
     let text = if json {
-        serde_json::to_string(&report::invalid(message))?
+        serde_json::to_string(&Invalid { error })?
     } else {
-        format!("invalid: {message}")
+        format!("invalid: {error}")
     };
     Ok(Line {
         text,

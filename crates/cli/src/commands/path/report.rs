@@ -71,19 +71,6 @@ fn text_cost(cost: f64) -> f64 {
     }
 }
 
-/// The JSON of a query that cannot be asked.
-pub(super) fn invalid(error: &str) -> impl Serialize {
-    #[derive(serde::Serialize)]
-    struct Invalid<'a> {
-        status: &'a str,
-        error: &'a str,
-    }
-    Invalid {
-        status: "invalid",
-        error,
-    }
-}
-
 pub(super) struct Report<'a, M: Names> {
     map: &'a M,
     from: M::Place,

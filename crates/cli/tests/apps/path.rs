@@ -1,52 +1,15 @@
 //! `deepen path`, as a user runs it.
-#![cfg(feature = "paths")]
 
-use std::fs;
+use serde_json::json;
 
-use assert_cmd::cargo::cargo_bin_cmd;
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use crate::{Run, deepen};
 
 const MAZE: &str = "S . . # .\n. # . # .\n. # . . .\n. . # # .\n. . . . E\n";
 const MAP: &str = "type octile\r\nheight 3\r\nwidth 5\r\nmap\r\n...@.\r\n.T.@.\r\nG.S@.\r\n";
 const GRAPH: &str = "p sp 4 4\na 1 2 4\na 2 3 1\na 1 3 7\na 4 1 1\n";
 
-struct Run {
-    code: i32,
-    out: String,
-    err: String,
-    folder: TempDir,
-}
-
-/// Runs the command in a folder that holds these files.
 fn path(files: &[(&str, &str)], args: &str) -> Run {
-    let folder = TempDir::new().unwrap();
-    for (name, text) in files {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
-    let output = cargo_bin_cmd!("deepen")
-        .current_dir(&folder)
-        .arg("path")
-        .args(args.split(' '))
-        .output()
-        .unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run {
-        code: output.status.code().unwrap(),
-        out,
-        err,
-        folder,
-    }
-}
-
-impl Run {
-    /// One field of every line of JSON.
-    fn field(&self, name: &str) -> Value {
-        self.out
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(line).unwrap()[name].take())
-            .collect()
-    }
+    deepen(files, ["path"].into_iter().chain(args.split(' ')))
 }
 
 #[test]
@@ -85,7 +48,7 @@ fn every_engine_solves_the_maze() {
 #[test]
 fn the_picture_shows_the_cells_explored() {
     let run = path(&[("m", MAZE)], "m --svg m.svg");
-    let svg = fs::read_to_string(run.folder.path().join("m.svg")).unwrap();
+    let svg = run.file("m.svg");
     assert!(
         svg.contains("cost 8; 8 explored") && svg.contains("<polyline"),
         "{svg}"
@@ -173,4 +136,11 @@ fn bad_input_names_its_cause() {
             run.err
         );
     }
+}
+
+#[test]
+fn a_faulty_file_is_a_result_in_json() {
+    let run = path(&[("-", "S.\n.X\n")], "- --json");
+    assert_eq!((run.field("status"), run.code), (json!(["invalid"]), 2));
+    assert!(run.out.contains("stdin: line 2: 'X'"), "{}", run.out);
 }

@@ -1,23 +1,13 @@
 //! `deepen sudoku`, end to end.
-#![cfg(feature = "sudoku")]
 
-use assert_cmd::cargo::cargo_bin_cmd;
-use serde_json::{Value, json};
+use serde_json::json;
+
+use crate::{deepen, piped};
 
 const PUZZLE: &str =
     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
 const SOLUTION: &str =
     "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
-
-fn sudoku(args: &[&str], input: &str, code: i32) -> String {
-    let run = cargo_bin_cmd!("deepen")
-        .arg("sudoku")
-        .args(args)
-        .write_stdin(input)
-        .assert()
-        .code(code);
-    String::from_utf8_lossy(&run.get_output().stdout).into_owned()
-}
 
 #[test]
 fn a_batch_is_answered_in_order_despite_bad_puzzles() {
@@ -29,11 +19,9 @@ fn a_batch_is_answered_in_order_despite_bad_puzzles() {
         &PUZZLE.replacen('.', "1", 1),
         &ambiguous,
     ];
-    let output = sudoku(&["--json", "--count"], &lines.join("\n"), 2);
-    let records: Vec<Value> = output
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect();
+    let run = piped("sudoku --json --count", &lines.join("\n"));
+    let records = run.records();
+    assert_eq!(run.code, 2);
     assert_eq!(
         records[0],
         json!({ "status": "solved", "solution": SOLUTION, "unique": true, "solutions": 1 })
@@ -55,7 +43,7 @@ fn a_batch_is_answered_in_order_despite_bad_puzzles() {
 #[test]
 fn a_puzzle_may_be_the_argument() {
     assert_eq!(
-        sudoku(&[PUZZLE, "--rate"], "", 0),
+        deepen(&[], ["sudoku", PUZZLE, "--rate"]).exits(0),
         format!("{SOLUTION} unique, 0 guesses\n")
     );
 }
@@ -63,9 +51,22 @@ fn a_puzzle_may_be_the_argument() {
 #[test]
 fn each_kind_of_failure_has_its_exit_code() {
     assert_eq!(
-        sudoku(&[], &PUZZLE.replacen('.', "1", 1), 1),
+        piped("sudoku", &PUZZLE.replacen('.', "1", 1)).exits(1),
         "no solution\n"
     );
-    assert_eq!(sudoku(&[], "\n", 2), "");
-    assert!(sudoku(&["--count", "--max-nodes", "500"], &".".repeat(81), 3).contains("stopped"));
+    assert_eq!(piped("sudoku", "\n").exits(2), "");
+    assert!(
+        piped("sudoku --count --max-nodes 500", &".".repeat(81))
+            .exits(3)
+            .contains("stopped")
+    );
+}
+
+#[test]
+fn a_file_gets_the_same_answers_in_any_memory() {
+    let puzzles = format!("{PUZZLE}\n").repeat(200);
+    for memory in ["1KiB", "1GiB"] {
+        let run = deepen(&[("p", &puzzles)], ["sudoku", "p", "--memory", memory]);
+        assert_eq!(run.exits(0), format!("{SOLUTION} unique\n").repeat(200));
+    }
 }

@@ -1,16 +1,11 @@
 //! `deepen knight`, end to end.
-#![cfg(feature = "knight")]
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::{Value, json};
 
+use crate::piped;
+
 fn knight(args: &str, code: i32) -> String {
-    let run = cargo_bin_cmd!("deepen")
-        .arg("knight")
-        .args(args.split(' '))
-        .assert()
-        .code(code);
-    String::from_utf8_lossy(&run.get_output().stdout).into_owned()
+    piped(&format!("knight {args}"), "").exits(code)
 }
 
 fn record(args: &str, code: i32) -> Value {
@@ -49,6 +44,7 @@ fn each_kind_of_failure_has_its_exit_code() {
     assert_eq!(record("7x7 --from 1,0", 1)["status"], "impossible");
     assert!(knight("5x5 --closed", 1).contains("Schwenk"));
     assert_eq!(knight("5x5 --from 5,0", 2), "");
+    assert!(knight("1000x1000 --memory 1MiB", 3).contains("memory limit"));
     let stopped = record("8x8 --count --max-nodes 1000", 3);
     assert_eq!(
         (&stopped["status"], &stopped["count"]),
