@@ -278,6 +278,7 @@ fn a_header_orders_the_columns_of_queries_on_a_grid() {
         "Queries 2024\n1 0 4 2",
         "```\nx y x y\n1 0 4 2\n```",
         "start x,start y,goal x,goal y\n1,0,4,2",
+        "1.0,0.0,4.0,2.0",
         "x1,x2,y1,y2\n1,4,0,2",
         "y1,x1,y0,x0\n2,4,0,1",
         "id;Start_Row;Start_Col;Goal_Row;Goal_Col\n7;0;1;2;4",
@@ -289,6 +290,30 @@ fn a_header_orders_the_columns_of_queries_on_a_grid() {
         );
     }
     assert_eq!(ends("1 0 a b\n1 0 4 2")[0], None);
+}
+
+#[test]
+fn a_spreadsheets_error_is_not_a_comment() {
+    let error = read::any("Ash,Elm,1\n#REF!,Oak,2".as_bytes()).unwrap_err();
+    assert_eq!(error.line, Some(2));
+    let rows = read::grid_queries("#N/A,0,4,2\n# note\n1,0,4,2".as_bytes(), &grid(MAZE)).unwrap();
+    assert_eq!(
+        Vec::from_iter(rows.iter().map(Result::is_ok)),
+        [false, true]
+    );
+}
+
+#[test]
+fn names_are_found_however_they_are_typed_unless_two_look_alike() {
+    let towns = Network::named([("São Paulo", "Rio", 1.0)]).unwrap();
+    assert_eq!(towns.node("SA\u{303}O\u{a0}paulo"), towns.node("São Paulo"));
+    assert_eq!(towns.lookalikes(), None);
+    let twins = Network::named([("a", "Rio", 1.0), ("RIO", "A", 1.0)]).unwrap();
+    assert_eq!(
+        twins.lookalikes().unwrap().map(|name| name.to_string()),
+        ["a", "A"]
+    );
+    assert!(twins.node("RIO").is_ok() && twins.node("rio").is_err());
 }
 
 #[test]

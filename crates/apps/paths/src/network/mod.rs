@@ -2,12 +2,12 @@
 
 mod costs;
 mod finder;
+mod names;
 mod places;
-
-use std::collections::HashMap;
 
 pub(crate) use costs::check_cost;
 pub use finder::NetworkFinder;
+use names::Names;
 pub use places::Label;
 pub(crate) use places::Places;
 
@@ -203,7 +203,7 @@ impl Network {
     }
 
     pub(crate) fn has_names(&self) -> bool {
-        matches!(self.places, Places::Names { .. })
+        matches!(self.places, Places::Names(_))
     }
 
     fn cost(&self, units: Units) -> f64 {
@@ -214,24 +214,16 @@ impl Network {
 /// Arcs between named places, numbered as they first appear.
 #[derive(Debug, Default)]
 pub(crate) struct NamedArcs {
-    numbers: HashMap<Box<str>, u32>,
+    names: Names,
     arcs: Vec<(u32, u32, f64)>,
 }
 
 impl NamedArcs {
     pub(crate) fn add(&mut self, from: &str, to: &str, cost: f64) -> Result<(), Error> {
         check_cost(cost)?;
-        let arc = (self.number(from), self.number(to), cost);
+        let arc = (self.names.add(from), self.names.add(to), cost);
         self.arcs.push(arc);
-        Network::check_size(self.numbers.len(), self.arcs.len())
-    }
-
-    fn number(&mut self, name: &str) -> u32 {
-        self.numbers.get(name).copied().unwrap_or_else(|| {
-            let next = self.numbers.len() as u32;
-            self.numbers.insert(name.into(), next);
-            next
-        })
+        Network::check_size(self.names.len(), self.arcs.len())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -239,10 +231,10 @@ impl NamedArcs {
     }
 
     pub(crate) fn knows(&self, name: &str) -> bool {
-        self.numbers.contains_key(name)
+        self.names.exactly(name).is_some()
     }
 
     pub(crate) fn build(self) -> Result<Network, Error> {
-        Network::new(Places::named(self.numbers), &self.arcs)
+        Network::new(Places::Names(self.names), &self.arcs)
     }
 }

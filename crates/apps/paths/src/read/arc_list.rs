@@ -57,8 +57,9 @@ impl Layout {
         };
         if from.contains(char::REPLACEMENT_CHARACTER) || to.contains(char::REPLACEMENT_CHARACTER) {
             return Err(line.error("a name is not valid UTF-8; save the file in that encoding"));
-        } else if is_comment(from) || is_comment(to) {
-            return Err(line.error("a name cannot begin with #, which starts a comment"));
+        } else if from.starts_with('#') || to.starts_with('#') {
+            return Err(line
+                .error("a name cannot begin with #, as a comment or a spreadsheet's error does"));
         }
         Ok([from, to, cost])
     }

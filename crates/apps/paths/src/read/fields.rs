@@ -74,8 +74,10 @@ pub(super) fn unindented<'f, 's>(fields: &'f [&'s str]) -> &'f [&'s str] {
     &fields[fields.iter().take_while(|field| field.is_empty()).count()..]
 }
 
+/// A row that begins with a spreadsheet's error is a faulty row, and must not be passed over.
 pub(super) fn is_comment(line: &str) -> bool {
-    line.starts_with('#')
+    const ERRORS: [&str; 6] = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"];
+    line.starts_with('#') && !ERRORS.iter().any(|error| line.starts_with(error))
 }
 
 /// The words of a line in a format that has no names in it.

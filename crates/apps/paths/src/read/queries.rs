@@ -95,10 +95,9 @@ fn grid_query(line: Line, words: &[&str], grid: &Grid) -> Result<Query<Point>, R
         )));
     }
     let point = |at: usize| {
-        let (x, y) = ends[at]
-            .parse()
-            .ok()
-            .zip(ends[at + 1].parse().ok())
+        let whole = |word: &str| word.strip_suffix(".0").unwrap_or(word).parse().ok();
+        let (x, y) = whole(ends[at])
+            .zip(whole(ends[at + 1]))
             .ok_or_else(malformed)?;
         grid.check_open(Point::new(x, y))
             .map(|()| Point::new(x, y))
