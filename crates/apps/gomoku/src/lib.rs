@@ -9,6 +9,8 @@ mod shape;
 mod tactics;
 
 pub use board::{Board, Rule, Stone};
+pub use deepen_search::game::{Analysis, Score};
+pub use deepen_search::{Cancel, Limits, Stop};
 pub use engine::Engine;
 pub use point::Point;
 pub use protocol::serve;

@@ -14,7 +14,7 @@ mod partition;
 mod preparation;
 pub mod read;
 
-pub use deepen_search::{Limits, Stats, Stop};
+pub use deepen_search::{Cancel, Limits, Stats, Stop};
 pub use error::{Error, ReadError};
 pub use finder::{Answer, Engine, Finder, Heuristic, Route, Settings, Status};
 pub use grid::{Directions, Grid, GridFinder, Moves, Point, Terrain};

@@ -18,6 +18,7 @@ mod solver;
 mod svg;
 mod vrplib;
 
+pub use deepen_search::{Cancel, Limits, Stop};
 pub use instance::{Customer, Instance, InstanceError, Point};
 pub use solution::{Solution, SolutionError};
 pub use solver::{Improvement, Report, Solver};

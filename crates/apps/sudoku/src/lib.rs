@@ -9,6 +9,7 @@ mod propagate;
 mod reader;
 mod solver;
 
+pub use deepen_search::{Cancel, Limits, Stop};
 pub use grid::{Conflict, Grid, GridError};
 pub use reader::{Cause, Entry, ReadError, Reader};
 pub use solver::{Answer, Solver};

@@ -11,6 +11,8 @@ mod position;
 mod protocol;
 mod square;
 
+pub use deepen_search::game::{AlphaBeta, Analysis, Score, Table};
+pub use deepen_search::{Cancel, Limits, Stop};
 pub use ending::Ending;
 pub use piece::{Kind, Piece, Side};
 pub use position::Position;
