@@ -4,6 +4,9 @@
 mod bench_suite;
 mod check_data;
 
+use std::io::{self, Write};
+use std::process::ExitCode;
+
 use clap::Parser;
 
 /// Workspace tasks
@@ -15,10 +18,15 @@ enum Task {
     CheckData(check_data::Args),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let result = match Task::parse() {
         #[cfg(feature = "bench-suite")]
         Task::BenchSuite(args) => bench_suite::run(&args),
         Task::CheckData(args) => check_data::run(&args),
-    }
+    };
+    let Err(error) = result else {
+        return ExitCode::SUCCESS;
+    };
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::FAILURE
 }

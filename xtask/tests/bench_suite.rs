@@ -73,5 +73,20 @@ fn a_bad_file_is_refused_before_earlier_results_are_touched() {
             "{message}"
         );
     }
+    let output = bench_suite(folder, &["--sizes", "6x6", "--heuristics", "pdb"]);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--heuristics pdb"));
     assert_eq!(read(folder, "results.csv"), "earlier");
+}
+
+#[test]
+fn a_folder_that_another_run_is_writing_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("results.json");
+    fs::write(&path, "theirs").unwrap();
+    let theirs = fs::File::open(&path).unwrap();
+    theirs.lock().unwrap();
+    let output = bench_suite(folder.path(), &["--sizes", "2x2", "--engines", "ida"]);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("another run"));
+    drop(theirs);
+    assert_eq!(read(folder.path(), "results.json"), "theirs");
 }

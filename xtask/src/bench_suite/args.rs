@@ -63,7 +63,7 @@ pub(crate) struct Args {
         value_name = "NAMES",
         value_delimiter = ','
     )]
-    #[arg(help_heading = CONTENDERS)]
+    #[arg(value_parser = |name: &str| name.trim().parse::<Engine>(), help_heading = CONTENDERS)]
     pub engines: Vec<Engine>,
     /// Of auto, none, misplaced, manhattan, linear-conflict and pdb; pdb:1,2,3/4,5,6/7,8 takes a
     /// flag of its own
@@ -112,7 +112,11 @@ struct Heuristics(Vec<Heuristic>);
 fn heuristics(text: &str) -> anyhow::Result<Heuristics> {
     // A partition has commas of its own.
     let names = text.split(|c| c == ',' && !text.starts_with("pdb:"));
-    Ok(Heuristics(names.map(str::parse).collect::<Result<_, _>>()?))
+    Ok(Heuristics(
+        names
+            .map(|name| name.trim().parse())
+            .collect::<Result<_, _>>()?,
+    ))
 }
 
 impl Args {

@@ -1,6 +1,8 @@
 //! What every section is given: the settings, and the place where runs are recorded.
 
-use anyhow::Result;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
 use deepen_suite::{Label, Run};
 
 use super::args::Args;
@@ -30,7 +32,7 @@ impl Bench<'_> {
         contenders: Vec<Label>,
         body: impl FnOnce(&mut Log) -> Result<()>,
     ) -> Result<Experiment> {
-        eprintln!("measuring {name}: {instances}");
+        let _ = writeln!(io::stderr(), "measuring {name}: {instances}");
         let mut experiment = Experiment::new(name, instances, contenders);
         body(&mut Log {
             experiment: &mut experiment,
@@ -44,7 +46,8 @@ impl Bench<'_> {
 impl Log<'_> {
     /// Records one instance: a run for each contender, in order.
     pub(super) fn add(&mut self, instance: &str, runs: &[Run]) -> Result<()> {
-        self.results.append(self.experiment, instance, runs)?;
+        (self.results.append(self.experiment, instance, runs))
+            .context("cannot write results.csv and results.json")?;
         self.experiment.add(runs);
         Ok(())
     }

@@ -35,6 +35,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         .num_threads(threads)
         .build_global()?;
     let tiles = Tiles::new(args)?;
+    tiles.try_heuristics(args)?;
     let setup = setup::describe(args, Simd::standard()?);
     let unwritable = || format!("cannot write to {}", args.out.display());
     fs::create_dir_all(args.out.join("charts")).with_context(unwritable)?;

@@ -1,11 +1,11 @@
 //! `results.csv` and `results.json`. Both are whole files after every instance,
 //! so an interrupted suite loses only the runs under way.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use deepen_search::{Status, Stop};
 use deepen_suite::{Distribution, Label, Run};
 use serde::Serialize;
@@ -49,7 +49,7 @@ impl Results {
             .iter()
             .map(|(name, text)| (key(name), json!(text)))
             .collect();
-        let mut json = File::create(folder.join("results.json"))?;
+        let mut json = claim(&folder.join("results.json"))?;
         write!(
             json,
             "{{\"setup\":{},\"runs\":[{UNFINISHED}",
@@ -96,6 +96,21 @@ impl Results {
         self.json.seek(SeekFrom::End(-(UNFINISHED.len() as i64)))?;
         Ok(self.json.write_all(text)?)
     }
+}
+
+/// Empties a file and keeps it locked, unless another run is writing it.
+fn claim(path: &Path) -> Result<File> {
+    let file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
+    // A file system without locks is no reason to refuse.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        bail!("another run is writing there; choose another folder with --out");
+    }
+    file.set_len(0)?;
+    Ok(file)
 }
 
 impl<'a> Row<'a> {

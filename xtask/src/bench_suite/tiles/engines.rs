@@ -59,7 +59,6 @@ fn contenders<'a>(args: &Args, tiles: &'a Tiles, workload: &Workload) -> Vec<Con
         _ if !engine.is_informed() => vec![Heuristic::None],
         chosen if !chosen.is_empty() => chosen,
         _ if engine == Engine::Auto => vec![Heuristic::Auto],
-
         _ => vec![Heuristic::Manhattan],
     };
     let with_each = |&engine: &Engine| {

@@ -10,7 +10,7 @@ pub(super) mod threads;
 mod trial;
 mod workload;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use deepen_search::Limits;
 use deepen_solver::{Engine, Heuristic, Options, Solver};
 use deepen_suite::{Contender, Suite};
@@ -52,6 +52,27 @@ impl Tiles {
             max_depth: args.max_depth,
             caps_small_boards: args.max_nodes.is_some(),
         })
+    }
+
+    /// Starts a search with each of the user's heuristics, so that one which does not fit the boards
+    /// is refused before earlier results are replaced.
+    pub(super) fn try_heuristics(&self, args: &Args) -> Result<()> {
+        for workload in self.workloads(&[Kind::Main]) {
+            let Some(board) = workload.set.boards()?.next().transpose()? else {
+                continue;
+            };
+            for heuristic in args.heuristics() {
+                let options = Options {
+                    goal: workload.set.goal().clone(),
+                    limits: Limits::new().max_nodes(0),
+                    best_effort: false,
+                    ..timed(Engine::Ida, &heuristic)
+                };
+                let tried = self.solver.solve(&board, &options);
+                tried.with_context(|| format!("--heuristics {heuristic}"))?;
+            }
+        }
+        Ok(())
     }
 
     fn workloads(&self, kinds: &[Kind]) -> impl Iterator<Item = &Workload> {

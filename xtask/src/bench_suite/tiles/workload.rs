@@ -171,6 +171,8 @@ fn sizes_and_counts(args: &Args, goal: &Goal) -> Result<Vec<(Size, usize)>> {
         Goal::Custom(board) => vec![board.size()],
         _ => vec![Size::new(3, 3)?, Size::new(4, 4)?],
     };
+    let repeats = |i: usize| sizes[..i].contains(&sizes[i]);
+    ensure!(!(0..sizes.len()).any(repeats), "--sizes names a size twice");
     let counts = &args.counts;
     ensure!(
         counts.len() <= 1 || counts.len() == sizes.len(),
