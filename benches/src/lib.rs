@@ -1,6 +1,7 @@
 //! What the benchmarks share. Every instance comes from one seed, so runs can be compared.
 
 use std::path::Path;
+use std::sync::Once;
 use std::time::Duration;
 use std::{env, fs};
 
@@ -60,7 +61,7 @@ pub fn slow_group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGrou
     group
 }
 
-/// Times `solver` on `boards`, on one thread. Tables are built during the warm-up.
+/// Times `solver` on `boards`, on one thread. A first round builds the tables, and is not timed.
 pub fn bench_solver(
     group: &mut BenchmarkGroup<'_, WallTime>,
     name: &str,
@@ -77,7 +78,9 @@ pub fn bench_solver(
         assert_eq!(report.status, Status::Solved);
     };
     group.throughput(Throughput::Elements(boards.len() as u64));
+    let first_round = Once::new();
     group.bench_function(name, |bencher| {
+        first_round.call_once(|| boards.iter().for_each(solve));
         bencher.iter(|| boards.iter().for_each(solve))
     });
 }

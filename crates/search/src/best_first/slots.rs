@@ -132,7 +132,7 @@ impl Slots {
         self.slots = vec![0; len];
         self.hashes.reserve_exact(len / 2 - self.hashes.len());
         for (filled, &hash) in (1..).zip(&self.hashes) {
-            if filled as usize % Budget::SLOTS_PER_CHECK == 0 {
+            if (filled as usize).is_multiple_of(Budget::SLOTS_PER_CHECK) {
                 budget.check()?;
             }
             let at = self.vacancy(hash).at;
