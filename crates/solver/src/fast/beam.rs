@@ -24,6 +24,9 @@ pub(super) struct Beam {
 }
 
 impl Beam {
+    /// A beam narrower than this does no better than construction.
+    pub(super) const NARROWEST: usize = 4;
+
     /// The moves within `area` to the best score found.
     pub(super) fn search(self, tray: &Tray, area: &Area, meter: &mut Meter<'_>) -> Vec<Move> {
         let mut run = Run::new(self, tray, area);

@@ -3,9 +3,8 @@
 //! It cannot fail and takes time in proportion to its moves, but makes three to five times the
 //! Manhattan distance.
 
-use std::collections::{HashSet, VecDeque};
-
 use deepen_board::Move;
+use deepen_search::Search;
 
 use super::tray::{Area, Tray};
 
@@ -183,34 +182,21 @@ impl Peeler {
 
 /// The fewest moves within `pocket` that bring home the tiles of `homes`.
 fn search_pocket<const N: usize>(tray: &Tray, pocket: &[usize], homes: [usize; N]) -> Vec<Move> {
-    let start = (tray.blank(), homes.map(|home| tray.cell(home)));
-    let (mut seen, mut open) = (
-        HashSet::from([start]),
-        VecDeque::from([(start, Vec::new())]),
-    );
-    loop {
-        let ((blank, cells), path) = open.pop_front().expect("the board is solvable");
-        if cells == homes {
-            return path;
-        }
-        for (step, next) in tray
-            .size
-            .neighbours(blank)
-            .filter(|(_, next)| pocket.contains(next))
-        {
-            let swap = |cell| {
-                if cell == next {
-                    blank
-                } else if cell == blank {
-                    next
-                } else {
-                    cell
-                }
+    let steps = |&(blank, cells): &(usize, [usize; N])| {
+        let around = tray.size.neighbours(blank);
+        let child = move |(step, next)| {
+            let swap = |cell| match cell {
+                _ if cell == next => blank,
+                _ if cell == blank => next,
+                _ => cell,
             };
-            let child = (next, cells.map(swap));
-            if seen.insert(child) {
-                open.push_back((child, [&path[..], &[step]].concat()));
-            }
-        }
-    }
+            (step, (next, cells.map(swap)), 1u32)
+        };
+        around.filter(|(_, next)| pocket.contains(next)).map(child)
+    };
+    let start = (tray.blank(), homes.map(|home| tray.cell(home)));
+    let found = Search::labelled(start, steps, |_| 0, |state| state.1 == homes).bfs();
+    let solution = found.ok().and_then(|found| found.solution);
+    let moves = solution.expect("the board is solvable").moves;
+    moves.into_iter().map(|step| step.label).collect()
 }

@@ -1,7 +1,10 @@
-use deepen_board::{Goal, RandomBoards, Size};
-use deepen_search::{Cancel, Limits};
+use deepen_board::{Board, Goal, RandomBoards};
+use deepen_search::{Budget, Cancel, Limits};
 
+use super::tray::{Area, Tray};
+use super::window::{Terms, Window};
 use super::*;
+use crate::Metric;
 
 fn goal(width: usize, height: usize) -> Board {
     Goal::BlankFirst
@@ -72,11 +75,29 @@ fn a_24_puzzle_comes_near_its_optimum() {
     assert!(length(&board, &goal(5, 5), Metric::SingleTile, Effort(1_000_000)) <= 105);
 }
 
+/// The scramble itself is a solution, and so the measure of one.
 #[test]
-fn a_short_scramble_of_a_large_board_has_a_short_solution() {
-    let goal = random(&goal(40, 40), 1);
-    for board in RandomBoards::scrambled(&goal, 30, 1).take(5) {
-        assert!(length(&board, &goal, Metric::SingleTile, Effort(1_000_000)) <= 45);
+fn a_light_scramble_is_solved_in_about_its_own_length() {
+    for (side, depth) in [(40, 30), (13, 200), (20, 100), (100, 200)] {
+        let goal = random(&goal(side, side), 1);
+        for board in RandomBoards::scrambled(&goal, depth, 1).take(3) {
+            let length = length(&board, &goal, Metric::SingleTile, Effort(1_000_000));
+            assert!(4 * length as usize <= 5 * depth, "{length} for {depth}");
+        }
+    }
+}
+
+#[test]
+fn trails_are_solved_on_every_shape_and_at_any_effort() {
+    for (width, height) in [(3, 17), (30, 3), (4, 60), (8, 7), (25, 14)] {
+        for seed in 0..6 {
+            let goal = random(&goal(width, height), seed);
+            let board = RandomBoards::scrambled(&goal, 10 << seed, seed)
+                .next()
+                .unwrap();
+            let metric = Metric::ALL[seed as usize % 2];
+            length(&board, &goal, metric, Effort(5_000 << seed));
+        }
     }
 }
 
@@ -88,7 +109,13 @@ fn a_cancelled_search_still_solves() {
         random(&goal, 1),
         Budget::start(&Limits::new().cancel(cancel)),
     );
-    let (moves, scored) = solve(&board, &goal, Metric::SingleTile, Effort::FULL, &budget);
+    let (moves, scored) = solve(
+        &board,
+        &goal,
+        Metric::SingleTile,
+        Effort(u32::MAX.into()),
+        &budget,
+    );
     assert!(board.is_solved_by(&moves, &goal));
     assert_eq!(scored, 0);
 }
@@ -112,4 +139,15 @@ fn scores_are_updated_exactly() {
         blank = cell;
         assert_eq!(window.score(&shifts), expected);
     }
+}
+
+#[test]
+fn a_few_tiles_astray_far_from_the_blank_take_few_moves() {
+    let goal = goal(30, 30);
+    let mut tiles = goal.tiles().to_vec();
+    tiles.swap(25, 26);
+    tiles.swap(800, 801);
+    let board = Board::new(goal.size(), tiles).unwrap();
+    // To one pair and back, and six times the 31 steps between them.
+    assert!(length(&board, &goal, Metric::SingleTile, Effort(2_000_000)) < 2 * 25 + 6 * 31 + 150);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use deepen_board::{Board, Move, Moves, Size};
+use deepen_board::{Board, Move, Moves, Size, Tile};
 
 /// A rectangle of cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,6 +88,18 @@ impl Tray {
         }
     }
 
+    /// The same puzzle as a board and its goal.
+    pub(super) fn boards(&self) -> (Board, Board) {
+        // Tiles are numbered from the blank's home on.
+        let cells = self.size.cells();
+        let tile = |home: usize| ((home + cells - self.blank_home) % cells) as Tile;
+        let board = |tiles: Vec<Tile>| Board::new(self.size, tiles).expect("a permutation");
+        (
+            board(self.homes.iter().copied().map(tile).collect()),
+            board((0..cells).map(tile).collect()),
+        )
+    }
+
     pub(super) fn blank(&self) -> usize {
         self.cells[self.blank_home]
     }
@@ -107,12 +119,29 @@ impl Tray {
         self.cells[home]
     }
 
+    /// The cells whose tiles are not at home.
+    pub(super) fn misplaced(&self) -> impl Iterator<Item = usize> {
+        let blank = self.blank();
+        (0..self.size.cells()).filter(move |&cell| self.homes[cell] != cell && cell != blank)
+    }
+
+    /// The cells of the misplaced tiles, in cycles. The blank must be at home.
+    pub(super) fn cycles(&self) -> Vec<Vec<usize>> {
+        let mut is_seen = vec![false; self.size.cells()];
+        let cycle = |start: usize| {
+            let cells = std::iter::successors(Some(start), |&cell| Some(self.homes[cell]));
+            Vec::from_iter(cells.take_while(|&cell| !std::mem::replace(&mut is_seen[cell], true)))
+        };
+        self.misplaced()
+            .map(cycle)
+            .filter(|cycle| !cycle.is_empty())
+            .collect()
+    }
+
     /// The Manhattan distance.
     pub(super) fn distance(&self) -> usize {
-        let tiles = (0..self.size.cells()).filter(|&cell| cell != self.blank());
-        tiles
-            .map(|cell| self.size.distance(cell, self.homes[cell]))
-            .sum()
+        let distance = |cell| self.size.distance(cell, self.homes[cell]);
+        self.misplaced().map(distance).sum()
     }
 
     pub(super) fn is_solved(&self, area: &Area) -> bool {
@@ -123,9 +152,7 @@ impl Tray {
 
     /// The least area that holds the blank and every misplaced tile.
     pub(super) fn disorder(&self) -> Area {
-        let cells = || {
-            (0..self.size.cells()).filter(|&cell| self.homes[cell] != cell || cell == self.blank())
-        };
+        let cells = || self.misplaced().chain([self.blank()]);
         let span = |coordinate: fn(Size, usize) -> usize| {
             let coordinates = || cells().map(|cell| coordinate(self.size, cell));
             coordinates().min().unwrap_or(0)..coordinates().max().unwrap_or(0) + 1
@@ -136,7 +163,7 @@ impl Tray {
         }
     }
 
-    /// Makes a move, which must be legal. One that undoes the last cancels it.
+    /// Makes a move, which must be legal.
     pub(super) fn step(&mut self, step: Move) {
         let from = self.blank();
         let to = self
@@ -145,9 +172,18 @@ impl Tray {
             .expect("the planners stay on the board");
         self.cells.swap(self.blank_home, self.homes[to]);
         self.homes.swap(from, to);
-        if self.moves.pop_if(|last| *last == step.reverse()).is_none() {
-            self.moves.push(step);
-        }
+        push_or_cancel(&mut self.moves, step);
+    }
+
+    /// Makes moves that were found in `window`, a part of `area`. If the blank heads out of the
+    /// window, what lies beyond may call for other moves: it stops there, and returns `false`.
+    pub(super) fn play_within(&mut self, moves: &[Move], window: &Area, area: &Area) -> bool {
+        const SURROUNDINGS: usize = 5 * 5;
+        moves.iter().all(|&step| {
+            self.step(step);
+            let spot = self.blank_spot();
+            area.around(spot, SURROUNDINGS) == window.around(spot, SURROUNDINGS)
+        })
     }
 
     pub(super) fn moves(&self) -> &[Move] {
@@ -156,5 +192,12 @@ impl Tray {
 
     pub(super) fn into_moves(self) -> Moves {
         self.moves.into()
+    }
+}
+
+/// Appends a move, or takes back the last if this one undoes it.
+pub(super) fn push_or_cancel(moves: &mut Vec<Move>, step: Move) {
+    if moves.pop_if(|last| *last == step.reverse()).is_none() {
+        moves.push(step);
     }
 }
