@@ -1,6 +1,6 @@
 //! The file of a checkpoint: held by one process, and replaced whole.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -46,8 +46,25 @@ impl Held {
         Ok((Self { path, file }, Some(bytes)))
     }
 
+    /// Makes the file, unless another run has just done so.
+    fn create(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        self.fill(draft.as_file(), bytes)?;
+        let file = match draft.persist_noclobber(&self.path) {
+            // Some file systems can neither link nor rename with that care.
+            Err(refused) if !self.path.exists() => refused.file.persist(&self.path)?,
+            created => created?,
+        };
+        self.file = Some(file);
+        Ok(())
+    }
+
     /// Replaces the file, so that a crash at any moment leaves the old one or the new one.
     pub(super) fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.file.is_none() {
+            return self.create(bytes);
+        }
         // One name for every draft, so that killed runs leave no heap of them.
         let mut draft = self.path.clone().into_os_string();
         draft.push(".deepen-draft");
@@ -82,7 +99,10 @@ impl Held {
 fn lock(path: &Path) -> Result<File, CheckpointError> {
     for _ in 0..LOCK_TRIES {
         let file = File::open(path)?;
-        if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        let is_locked = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        // A run that saves in between lets go of the file that was opened here.
+        let changed = |file: io::Result<Metadata>| file.and_then(|file| file.modified()).ok();
+        if !is_locked && changed(file.metadata()) == changed(path.metadata()) {
             return Ok(file);
         }
         thread::sleep(LOCK_PAUSE);

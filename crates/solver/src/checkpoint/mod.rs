@@ -109,7 +109,10 @@ impl Checkpoint {
             disk: Mutex::new((file, Vec::new())),
         });
         // A folder that cannot be written must show now, not after hours of search.
-        book.save()?;
+        book.save().map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => CheckpointError::from(Refusal::InUse),
+            _ => error.into(),
+        })?;
         let _saver = Saver::start(book.clone(), on_failure)?.into();
         Ok(Self { book, _saver })
     }

@@ -1,9 +1,6 @@
 //! What a solver may use of the machine.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
-
-use sysinfo::{MemoryRefreshKind, System};
 
 use crate::{Cache, OnNote, Simd};
 
@@ -12,7 +9,7 @@ use crate::{Cache, OnNote, Simd};
 pub struct Config {
     /// Where tables are kept between runs.
     pub cache: CacheDir,
-    /// The most bytes for tables and caches; by default, [`default_memory`].
+    /// The most bytes for tables and caches; by default, [`default_memory`](crate::default_memory).
     pub memory: Option<u64>,
     /// The kernel's instruction set; by default, [`Simd::standard`].
     pub simd: Option<Simd>,
@@ -40,28 +37,4 @@ impl CacheDir {
             Self::None => None,
         }
     }
-}
-
-/// Half of the memory that was free at the first call, within the limit of any container.
-pub fn default_memory() -> u64 {
-    static HALF_OF_FREE: LazyLock<u64> =
-        LazyLock::new(|| free_memory().map_or(1 << 30, |free| free / 2));
-    *HALF_OF_FREE
-}
-
-fn free_memory() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    if system.total_memory() == 0 {
-        return None;
-    }
-    // A container's file cache counts as used, but gives way; only its processes' memory does not.
-    let in_container = system
-        .cgroup_limits()
-        .map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    Some(
-        system
-            .available_memory()
-            .min(in_container.unwrap_or(u64::MAX)),
-    )
 }

@@ -68,15 +68,7 @@ impl Job<'_> {
 
     /// The limits that are left after the work in `spent`.
     pub(crate) fn limits_after(&self, spent: &Stats) -> Limits {
-        let timeout = self
-            .limits
-            .timeout
-            .map(|timeout| timeout.saturating_sub(spent.elapsed));
-        let nodes = self
-            .limits
-            .max_nodes
-            .map(|nodes| nodes.saturating_sub(spent.counts.generated));
-        self.limits.clone().timeout(timeout).max_nodes(nodes)
+        self.limits.after(spent)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod config;
 mod job;
+mod memory;
 mod options;
 mod progress;
 mod report;
@@ -15,15 +16,16 @@ use std::fmt;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use deepen_board::{Board, Moves};
-use deepen_search::{Limits, Stats};
+use deepen_board::Board;
+use deepen_search::Limits;
 
-pub use self::config::{CacheDir, Config, default_memory};
+pub use self::config::{CacheDir, Config};
 pub(crate) use self::job::{Aids, Found, Job, Turn};
+pub use self::memory::default_memory;
 pub use self::options::{Engine, Heuristic, Metric, Options, OptionsError, Trace, Want};
 pub use self::progress::Progress;
 pub use self::report::{Error, Report, Solution, Status};
-use self::watch::Watch;
+use self::watch::{Watch, time_for_proof};
 use crate::cache::Store;
 use crate::checkpoint::{Journal, Stint};
 use crate::mtm::Mtm;
@@ -158,7 +160,7 @@ impl Solver {
         options.validate()?;
         let goal = options.goal.board(board.size())?;
         if !board.can_reach(&goal) {
-            return Ok(unsolvable(goal, options.want));
+            return Ok(report::unsolvable(goal, options.want));
         }
         let (listed, trace) = (RefCell::default(), Cell::default());
         let job = Job {
@@ -172,43 +174,59 @@ impl Solver {
             trace: &trace,
             aids,
         };
-        let found = self.watched(&job, context)?;
+        let found = self.journalled(&job, context)?;
         let report = Report {
             trace: trace.take(),
-            ..report(found, listed.take(), goal, options)
+            ..report::of(found, listed.take(), goal, options)
         };
-        replay(board, &report)?;
+        report::replay(board, &report)?;
         Ok(report)
     }
 
-    /// Searches, unless the journal has the answer, and tells the journal and whoever watches.
-    fn watched(&self, job: &Job<'_>, context: Context<'_>) -> Result<Found, Error> {
-        let (options, limits) = (job.options, job.limits);
+    /// Searches, unless the journal has the answer, and tells the journal.
+    fn journalled(&self, job: &Job<'_>, context: Context<'_>) -> Result<Found, Error> {
+        let options = job.options;
         let stint = job.aids.journal.map(|journal| Stint::new(journal, options));
         if let Some((found, listed)) = stint.as_ref().and_then(Stint::recall) {
             job.listed.replace(listed);
             return Ok(found);
         }
-        let watch = RefCell::new(Watch::new(job.board, job.goal, options, limits, context));
-        let on_progress = |news: &deepen_search::Progress<u32>| {
-            stint.iter().for_each(|stint| stint.hear(news));
-            watch.borrow_mut().hear(news);
-        };
-        let is_watched =
-            context.on_progress.is_some() || limits.timeout.is_some() || stint.is_some();
-        let mut found = if options.fast {
-            self.shortcut(job)?
-        } else {
-            let mut found = self.search(&Job {
-                on_progress: is_watched.then_some(&on_progress),
-                ..*job
-            })?;
-            watch.into_inner().conclude(&mut found);
-            found
+        let mut found = match options.fast {
+            true => self.shortcut(job)?,
+            false => self.prove(job, context, stint.as_ref())?,
         };
         if let Some(stint) = stint {
             stint.conclude(&mut found, &job.listed.borrow());
         }
+        Ok(found)
+    }
+
+    /// Searches for a proof, and for a short solution in its stead if a limit stops that.
+    fn prove(
+        &self,
+        job: &Job<'_>,
+        context: Context<'_>,
+        stint: Option<&Stint<'_>>,
+    ) -> Result<Found, Error> {
+        let watch = RefCell::new(Watch::new(job));
+        let on_progress = |news: &deepen_search::Progress<u32>| {
+            stint.inspect(|stint| stint.hear(news));
+            context
+                .on_progress
+                .inspect(|hear| hear(&watch.borrow_mut().progress(news)));
+        };
+        let is_watched = context.on_progress.is_some() || stint.is_some();
+        let shorter = (job.limits.timeout.filter(|_| job.options.best_effort)).map(|timeout| {
+            job.limits
+                .clone()
+                .timeout(time_for_proof(job.board.size(), timeout))
+        });
+        let mut found = self.search(&Job {
+            limits: shorter.as_ref().unwrap_or(job.limits),
+            on_progress: is_watched.then_some(&on_progress),
+            ..*job
+        })?;
+        watch.into_inner().conclude(&mut found);
         Ok(found)
     }
 
@@ -224,65 +242,4 @@ fn limits_for<'a>(board: &Board, options: &'a Options) -> Cow<'a, Limits> {
     } else {
         Cow::Borrowed(limits)
     }
-}
-
-fn unsolvable(goal: Board, want: Want) -> Report {
-    Report {
-        status: Status::Unsolvable,
-        goal,
-        solution: None,
-        lower_bound: u32::MAX,
-        count: (want != Want::First).then_some(0),
-        all: (want == Want::All).then(Vec::new),
-        stats: Stats::default(),
-        trace: None,
-    }
-}
-
-fn report(found: Found, mut listed: Vec<Moves>, goal: Board, options: &Options) -> Report {
-    listed.sort_unstable();
-    let solution = found.solution.map(|solution| {
-        let moves = Moves::from(solution.moves);
-        let length = options.metric.length(&moves);
-        Solution {
-            moves,
-            length,
-            optimal: length == found.lower_bound,
-        }
-    });
-    Report {
-        status: match found.status {
-            deepen_search::Status::Solved => Status::Solved,
-            deepen_search::Status::Exhausted => Status::Unsolvable,
-            deepen_search::Status::Stopped(stop) => Status::Stopped(stop),
-        },
-        goal,
-        solution,
-        lower_bound: found.lower_bound,
-        count: (options.want != Want::First).then_some(found.count),
-        all: (options.want == Want::All).then_some(listed),
-        stats: found.stats,
-        trace: None,
-    }
-}
-
-/// Checks a solvable board's report against the board itself.
-fn replay(board: &Board, report: &Report) -> Result<(), Error> {
-    let mut solutions = report
-        .moves()
-        .into_iter()
-        .chain(report.all.iter().flatten());
-    let fault = if !solutions.all(|moves| board.is_solved_by(moves, &report.goal)) {
-        "a solution does not reach the goal"
-    } else if report
-        .length()
-        .is_some_and(|length| length < report.lower_bound)
-    {
-        "a solution is shorter than the lower bound"
-    } else if report.status == Status::Unsolvable {
-        "the search found no solution where there is one"
-    } else {
-        return Ok(());
-    };
-    Err(Error::Internal(format!("{fault}, for {board}")))
 }

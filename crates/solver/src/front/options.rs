@@ -47,10 +47,12 @@ pub struct Options {
     /// Whether a named engine packs boards into integers where they fit (the default), or keeps
     /// them as arrays.
     pub packed: bool,
-    /// Whether a search that a limit stops goes on to find some short solution (the default).
+    /// Whether a search that a limit stops goes on to find some short solution (the default). A
+    /// part of any timeout is kept for that.
     pub best_effort: bool,
-    /// Records the search tree in [`Report::trace`](crate::Report::trace). The search then runs on
-    /// one thread, and [`Engine::Auto`] means [`Engine::Ida`].
+    /// Records the start of the search tree in [`Report::trace`](crate::Report::trace): on one
+    /// thread, with [`Engine::Ida`] for [`Engine::Auto`], and with no tables unless they are named.
+    /// A search that outgrows its trace is begun again without.
     pub trace: Option<Trace>,
 }
 
@@ -87,19 +89,19 @@ impl Options {
             Err(OptionsError::NoDepth)
         } else if lists && !self.engine.is_optimal() {
             Err(OptionsError::NotOptimal(self.engine))
-        } else if self.metric == Metric::MultiTile && !self.can_bound_slides() {
-            Err(OptionsError::Unsound(self.heuristic.clone()))
+        } else if self.metric == Metric::MultiTile {
+            self.validate_for_slides()
         } else {
             Ok(())
         }
     }
 
-    /// Only the automatic engine has tables of slides.
-    fn can_bound_slides(&self) -> bool {
-        match self.heuristic {
-            Heuristic::Auto | Heuristic::None => true,
-            Heuristic::Pdb => self.engine == Engine::Auto && self.trace.is_none(),
-            _ => false,
+    fn validate_for_slides(&self) -> Result<(), OptionsError> {
+        match &self.heuristic {
+            Heuristic::Auto | Heuristic::None => Ok(()),
+            Heuristic::Pdb if self.engine == Engine::Auto && self.trace.is_none() => Ok(()),
+            Heuristic::Pdb => Err(OptionsError::NoSlideTables),
+            other => Err(OptionsError::Unsound(other.clone())),
         }
     }
 }
@@ -133,6 +135,9 @@ pub enum OptionsError {
     /// The heuristic would overestimate in this metric.
     #[error("the {0} heuristic counts single tiles, so it would overestimate slides")]
     Unsound(Heuristic),
+    /// Tables of slides are wanted of a search that cannot read them.
+    #[error("only the auto engine, untraced, has tables of slides")]
+    NoSlideTables,
 }
 
 /// Which optimal solutions are wanted.
@@ -149,6 +154,7 @@ pub enum Want {
 
 /// The form in which to record a search tree, and the most nodes to record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Trace {
     /// A line for each node, indented by its depth.
     Log(usize),
@@ -229,6 +235,7 @@ impl Metric {
 /// A search algorithm. All but `Auto` are the generic ones of `deepen-search`, and are here for
 /// comparison and teaching.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Engine {
     /// The fastest: up to 25 cells, IDA* on vector instructions with a move automaton.
     #[default]
@@ -277,6 +284,7 @@ impl Engine {
 
 /// A lower bound on the moves that remain.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Heuristic {
     /// Begins with a bound that costs nothing, and turns to tables when they will pay.
     #[default]
@@ -325,8 +333,9 @@ impl FromStr for Heuristic {
     type Err = OptionsError;
 
     fn from_str(text: &str) -> Result<Self, OptionsError> {
+        let text = text.trim().to_ascii_lowercase().replace('_', "-");
         let Some(groups) = text.strip_prefix("pdb:") else {
-            return find(Self::NAMED, text);
+            return find(Self::NAMED, &text);
         };
         let partition = groups.parse::<Partition>();
         partition

@@ -4,7 +4,8 @@ use deepen_board::{Board, GoalError, Moves};
 use deepen_heuristics::PuzzleError;
 use deepen_search::{Stats, Stop};
 
-use crate::{OptionsError, SimdError, TableError};
+use super::Found;
+use crate::{Options, OptionsError, SimdError, TableError, Want};
 
 /// All that is known about a board when its search has ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,4 +113,67 @@ impl From<PuzzleError> for Error {
     fn from(error: PuzzleError) -> Self {
         Self::Internal(error.to_string())
     }
+}
+
+/// The report on a board that cannot reach its goal.
+pub(super) fn unsolvable(goal: Board, want: Want) -> Report {
+    Report {
+        status: Status::Unsolvable,
+        goal,
+        solution: None,
+        lower_bound: u32::MAX,
+        count: (want != Want::First).then_some(0),
+        all: (want == Want::All).then(Vec::new),
+        stats: Stats::default(),
+        trace: None,
+    }
+}
+
+/// The report on a search, without its trace.
+pub(super) fn of(found: Found, mut listed: Vec<Moves>, goal: Board, options: &Options) -> Report {
+    listed.sort_unstable();
+    let solution = found.solution.map(|solution| {
+        let moves = Moves::from(solution.moves);
+        let length = options.metric.length(&moves);
+        Solution {
+            moves,
+            length,
+            optimal: length == found.lower_bound,
+        }
+    });
+    Report {
+        status: match found.status {
+            deepen_search::Status::Solved => Status::Solved,
+            deepen_search::Status::Exhausted => Status::Unsolvable,
+            deepen_search::Status::Stopped(stop) => Status::Stopped(stop),
+        },
+        goal,
+        solution,
+        lower_bound: found.lower_bound,
+        count: (options.want != Want::First).then_some(found.count),
+        all: (options.want == Want::All).then_some(listed),
+        stats: found.stats,
+        trace: None,
+    }
+}
+
+/// Checks a solvable board's report against the board itself.
+pub(super) fn replay(board: &Board, report: &Report) -> Result<(), Error> {
+    let mut solutions = report
+        .moves()
+        .into_iter()
+        .chain(report.all.iter().flatten());
+    let fault = if !solutions.all(|moves| board.is_solved_by(moves, &report.goal)) {
+        "a solution does not reach the goal"
+    } else if report
+        .length()
+        .is_some_and(|length| length < report.lower_bound)
+    {
+        "a solution is shorter than the lower bound"
+    } else if report.status == Status::Unsolvable {
+        "the search found no solution where there is one"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Internal(format!("{fault}, for {board}")))
 }

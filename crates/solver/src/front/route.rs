@@ -1,11 +1,12 @@
 //! Which search a job goes to.
 
+use std::time::Instant;
+
 use deepen_board::Board;
 use deepen_heuristics::pdb;
-use deepen_search::{Cancel, Status, Stop};
+use deepen_search::{Cancel, Stats, Status, Stop};
 
-use super::watch::insurance_time;
-use super::{Engine, Error, Found, Heuristic, Job, MAX_TUNED_CELLS, Metric, Solver};
+use super::{Engine, Error, Found, Heuristic, Job, MAX_TUNED_CELLS, Metric, Options, Solver};
 use crate::TableError;
 use crate::named::{Guide, Named};
 use crate::tuned::Workshop;
@@ -30,6 +31,34 @@ impl Solver {
     }
 
     pub(super) fn search(&self, job: &Job<'_>) -> Result<Found, Error> {
+        if job.options.trace.is_none() {
+            return self.route(job);
+        }
+        // Tracing is slow, so a search that outgrows its trace is begun again without.
+        let traced = self.route(job)?;
+        let is_cancelled = job.limits.cancel.as_ref().is_some_and(Cancel::is_cancelled);
+        if traced.status != Status::Stopped(Stop::Cancelled) || is_cancelled {
+            return Ok(traced);
+        }
+        let options = &Options {
+            trace: None,
+            ..job.options.clone()
+        };
+        let spent = Stats {
+            elapsed: traced.stats.elapsed,
+            ..Stats::default()
+        };
+        let limits = &job.limits_after(&spent);
+        let mut found = self.route(&Job {
+            options,
+            limits,
+            ..*job
+        })?;
+        found.stats += spent;
+        Ok(found)
+    }
+
+    fn route(&self, job: &Job<'_>) -> Result<Found, Error> {
         let options = job.options;
         let is_auto = options.engine == Engine::Auto && options.trace.is_none();
         let is_small = job.board.size().cells() <= MAX_TUNED_CELLS;
@@ -48,7 +77,6 @@ impl Solver {
             (_, Heuristic::Auto) if is_small && options.trace.is_none() => {
                 self.with_tables_if_long(job)
             }
-            (_, Heuristic::Auto) if is_auto => self.with_a_pause(job),
             (_, Heuristic::Auto) => named(Guide::LinearConflict),
             (_, Heuristic::Pdb | Heuristic::Partition(_)) => self.with_tables(job),
         }
@@ -67,22 +95,32 @@ impl Solver {
     }
 
     fn tuned_search(&self, job: &Job<'_>) -> Result<Found, Error> {
+        let start = Instant::now();
         match self.workshop(&|| self.memory())?.search(job) {
-            Err(Error::Tables(TableError::Cancelled)) => {
-                self.named(job).search(Guide::LinearConflict)
-            }
+            Err(Error::Tables(TableError::Cancelled)) => self.without_tables(job, start),
             found => found,
         }
     }
 
     /// A named engine with tables.
     fn with_tables(&self, job: &Job<'_>) -> Result<Found, Error> {
+        let start = Instant::now();
         match self.workshop(&|| self.memory())?.database(job) {
             Ok(tables) => self.named(job).search(Guide::Tables(&tables)),
-            // The search sees the same cancel handle, and stops with the bound of its first node.
-            Err(TableError::Cancelled) => self.named(job).search(Guide::LinearConflict),
+            Err(TableError::Cancelled) => self.without_tables(job, start),
             Err(error) => Err(error.into()),
         }
+    }
+
+    /// For a job whose tables a limit has cut short. The same limit stops this search, which then
+    /// has the bound of its first node.
+    fn without_tables(&self, job: &Job<'_>, start: Instant) -> Result<Found, Error> {
+        let limits = &job.limits_after(&Stats {
+            elapsed: start.elapsed(),
+            ..Stats::default()
+        });
+        self.named(&Job { limits, ..*job })
+            .search(Guide::LinearConflict)
     }
 
     /// A named engine with linear conflict, and again with tables if that takes about as long as
@@ -116,35 +154,12 @@ impl Solver {
         Ok(in_turn(&first, second))
     }
 
-    /// IDA* on a large board, where one unit of a pass can outlast the timeout and so keep the
-    /// watch from ever hearing. Stopping once, and starting again, makes sure that it does.
-    fn with_a_pause(&self, job: &Job<'_>) -> Result<Found, Error> {
-        let search = |limits| {
-            self.named(&Job { limits, ..*job })
-                .search(Guide::LinearConflict)
-        };
-        let Some(timeout) = job.limits.timeout.filter(|_| job.options.best_effort) else {
-            return search(job.limits);
-        };
-        let brief = job
-            .limits
-            .clone()
-            .timeout(insurance_time(job.board, timeout));
-        let first = search(&brief)?;
-        if first.status != Status::Stopped(Stop::Timeout) {
-            return Ok(first);
-        }
-        let rest = job.limits_after(&first.stats);
-        Ok(in_turn(&first, search(&rest)?))
-    }
-
     fn named<'a>(&self, job: &'a Job<'a>) -> Named<'a> {
         // On a pool's thread, each of the others may be running a search too.
         let sharers = rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads());
         let share = || usize::try_from(self.memory()).unwrap_or(usize::MAX) / sharers;
         Named {
             job,
-            engine: job.options.engine,
             memory: job.limits.max_memory.unwrap_or_else(share),
         }
     }

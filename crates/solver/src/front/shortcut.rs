@@ -2,7 +2,6 @@
 
 use deepen_search::{Budget, Solution, Status, Stop};
 
-use super::watch::effort_for;
 use super::{Engine, Error, Found, Heuristic, Job, Metric, Options, Solver};
 use crate::fast::{self, Effort};
 
@@ -21,14 +20,16 @@ impl Solver {
         ) {
             return Ok(found);
         }
-        let limits = job.limits_after(&found.stats);
+        let (size, mut limits) = (job.board.size(), job.limits_after(&found.stats));
+        limits.timeout =
+            (limits.timeout).map(|timeout| timeout.saturating_sub(fast::construction_time(size)));
         // Work that is planned to fit the limits does far better than work that they cut short.
-        let by_time = limits.timeout.map(|timeout| effort_for(timeout / 2));
+        let by_time = limits.timeout.map(|timeout| Effort::lasting(timeout / 2));
         let by_nodes = limits.max_nodes.map(|nodes| Effort(nodes / 2));
         let effort = by_time
             .into_iter()
             .chain(by_nodes)
-            .fold(Effort::FULL, Effort::min);
+            .fold(Effort::full(size), Effort::min);
         let budget = Budget::start(&limits);
         let (moves, states) = fast::solve(job.board, job.goal, job.options.metric, effort, &budget);
         let cost = job.options.metric.length(&moves);

@@ -9,7 +9,7 @@ use deepen_search::Blind;
 
 use crate::front::{Found, Job};
 use crate::mtm::{Crossings, Slides};
-use crate::{Engine, Error, Metric};
+use crate::{Error, Metric};
 
 /// A heuristic that is ready for use.
 #[derive(Clone, Copy)]
@@ -21,11 +21,9 @@ pub(crate) enum Guide<'a> {
     Tables(&'a PatternDatabase),
 }
 
-/// A job for one of the named engines.
+/// A job for one of the named engines, among which `Auto` means `Ida`.
 pub(crate) struct Named<'a> {
     pub(crate) job: &'a Job<'a>,
-    /// [`Engine::Auto`] runs as [`Engine::Ida`].
-    pub(crate) engine: Engine,
     /// The bytes that the search may take.
     pub(crate) memory: usize,
 }

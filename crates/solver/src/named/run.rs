@@ -1,17 +1,23 @@
 //! One named engine on one problem.
 //!
-//! The depth-first loop is compiled for each heuristic, as its speed depends on that. Everything
-//! else reaches the heuristic or the loop through `dyn`, and is compiled once for each problem.
+//! The searches whose speed depends on it are compiled for each heuristic. The others reach the
+//! heuristic through `dyn`, and are compiled once for each problem.
 
-use deepen_board::Form;
-use deepen_search::engine::{DepthFirst, Listener, Parallel, Pass, Report, Split};
+use std::cell::Cell;
+
+use deepen_board::{Form, Size};
+use deepen_search::engine::{DepthFirst, Parallel, Split};
 use deepen_search::{
-    Driver, Error, FnHeuristic, Graph, Heuristic, Observer, Outcome, Problem, Search, Tree, engine,
+    Cancel, Driver, Error, FnHeuristic, Graph, Heuristic, Observer, Outcome, Problem, Search, Tree,
+    engine,
 };
 
 use super::Named;
-use crate::front::{Found, Turn};
-use crate::{Engine, Trace};
+use crate::front::{Found, Job, Turn};
+use crate::{Engine, Metric, Trace};
+
+/// A trace names the boards of more cells than this by their blank alone.
+const MAX_LABEL_CELLS: usize = 100;
 
 type Answer<M> = Result<Outcome<M, u32>, Error>;
 
@@ -32,33 +38,24 @@ impl Named<'_> {
         heuristic: &H,
     ) -> Result<Found, Error> {
         let estimate = |state: &P::State| heuristic.evaluate(state).cost;
-        let outcome = match self.job.options.trace {
-            Some(trace) => self.traced(problem, start, &estimate, trace),
-            None if self.is_best_first() => self.observed(problem, start, &estimate, &mut ()),
-            None if self.is_cached() => self.shared(Boxed::new(DepthFirst::new(
-                problem,
-                heuristic,
-                start,
-                self.cache(),
-                (),
-            ))),
-            None => self.shared(Boxed::new(DepthFirst::new(
-                problem,
-                heuristic,
-                start,
-                Tree,
-                (),
-            ))),
+        let options = self.job.options;
+        let outcome = match (options.trace, options.engine) {
+            (Some(form), _) => self.traced(problem, start, &estimate, form),
+            // An updated bound on slides holds only for the path that led to it, and A* keeps one
+            // bound for a state however it is reached.
+            (_, Engine::Astar) if options.metric == Metric::SingleTile => {
+                let search = Search::graph(problem, start).driver(self.driver());
+                search.heuristic(heuristic).astar()
+            }
+            (_, Engine::Astar | Engine::Bfs | Engine::Dfs) => {
+                self.observed(problem, start, &estimate, &mut ())
+            }
+            (_, Engine::IdaCached | Engine::IddfsCached) => {
+                self.shared(DepthFirst::new(problem, heuristic, start, self.cache(), ()))
+            }
+            _ => self.shared(DepthFirst::new(problem, heuristic, start, Tree, ())),
         };
         outcome.map(Turn::found)
-    }
-
-    fn is_best_first(&self) -> bool {
-        matches!(self.engine, Engine::Astar | Engine::Bfs | Engine::Dfs)
-    }
-
-    fn is_cached(&self) -> bool {
-        matches!(self.engine, Engine::IdaCached | Engine::IddfsCached)
     }
 
     fn threads(&self) -> usize {
@@ -84,7 +81,7 @@ impl Named<'_> {
 
     /// Runs a depth-first engine on as many threads as are allowed. On one, passes are not split, so
     /// that even the last has the nodes of the textbook algorithm.
-    fn shared<M: Turn>(&self, mut engine: Boxed<'_, M>) -> Answer<M> {
+    fn shared<M: Turn>(&self, mut engine: impl Split<Move = M, Cost = u32> + Send) -> Answer<M> {
         if self.threads() > 1 {
             self.deepen(&mut Parallel::new(engine))
         } else {
@@ -93,13 +90,14 @@ impl Named<'_> {
     }
 
     fn deepen<M: Turn>(&self, engine: &mut dyn engine::Engine<Move = M, Cost = u32>) -> Answer<M> {
-        if self.engine == Engine::Dls {
+        if self.job.options.engine == Engine::Dls {
             self.driver().run_once(engine)
         } else {
             self.driver().run(engine)
         }
     }
 
+    /// Searches until the trace is full, and then ends as if cancelled.
     fn traced<P: Tiles>(
         &self,
         problem: &P,
@@ -108,13 +106,28 @@ impl Named<'_> {
         form: Trace,
     ) -> Answer<P::Move> {
         let (Trace::Log(max_nodes) | Trace::Graphviz(max_nodes)) = form;
-        let label = |state: &P::State| match (state.unpack(self.job.board.size()), form) {
-            (Ok(board), Trace::Log(_)) => board.to_string(),
-            (Ok(board), Trace::Graphviz(_)) => format!("{board:#}"),
-            (Err(error), _) => error.to_string(),
+        let (stop, room) = (Cancel::new(), Cell::new(max_nodes));
+        let mut trace = deepen_search::Trace::new(|state: &P::State| {
+            room.set(room.get().saturating_sub(1));
+            if room.get() == 0
+                || self
+                    .job
+                    .limits
+                    .cancel
+                    .as_ref()
+                    .is_some_and(Cancel::is_cancelled)
+            {
+                stop.cancel();
+            }
+            label(state, self.job.board.size(), form)
+        })
+        .max_nodes(max_nodes.max(1));
+        let limits = &self.job.limits.clone().cancel(stop.clone());
+        let job = &Job {
+            limits,
+            ..*self.job
         };
-        let mut trace = deepen_search::Trace::new(label).max_nodes(max_nodes);
-        let outcome = self.observed(problem, start, estimate, &mut trace);
+        let outcome = Named { job, ..*self }.observed(problem, start, estimate, &mut trace);
         self.job.trace.set(Some(match form {
             Trace::Log(_) => trace.log().to_string(),
             Trace::Graphviz(_) => trace.graphviz().to_string(),
@@ -130,104 +143,36 @@ impl Named<'_> {
         observer: &mut dyn Observer<P>,
     ) -> Answer<P::Move> {
         let heuristic = FnHeuristic(estimate);
-        if self.is_best_first() {
-            let mut search = Search::graph(problem, start)
-                .driver(self.driver())
-                .heuristic(heuristic)
-                .observer(observer);
-            match self.engine {
-                Engine::Bfs => search.bfs(),
-                Engine::Dfs => search.dfs(),
-                _ => search.astar(),
-            }
-        } else if self.is_cached() {
-            self.deepen(&mut DepthFirst::new(
+        let best_first = |start, observer| {
+            let search = Search::graph(problem, start).driver(self.driver());
+            search.heuristic(heuristic).observer(observer)
+        };
+        match self.job.options.engine {
+            Engine::Astar => best_first(start, observer).astar(),
+            Engine::Bfs => best_first(start, observer).bfs(),
+            Engine::Dfs => best_first(start, observer).dfs(),
+            Engine::IdaCached | Engine::IddfsCached => self.deepen(&mut DepthFirst::new(
                 problem,
                 &heuristic,
                 start,
                 self.cache(),
                 observer,
-            ))
-        } else {
-            self.deepen(&mut DepthFirst::new(
+            )),
+            _ => self.deepen(&mut DepthFirst::new(
                 problem, &heuristic, start, Tree, observer,
-            ))
+            )),
         }
     }
 }
 
-/// Any engine that threads can share, so that the code that shares it is compiled only once.
-struct Boxed<'a, M>(Box<dyn DynSplit<'a, M> + 'a>);
-
-/// [`Split`], made fit for `dyn`.
-trait DynSplit<'a, M>: engine::Engine<Move = M, Cost = u32> + Send {
-    fn fork_boxed(&self) -> Boxed<'a, M>;
-
-    fn branch_dyn(
-        &mut self,
-        pass: &Pass<'_, u32>,
-        prefix: &[M],
-        children: &mut Vec<M>,
-        listener: &mut dyn Listener<M, u32>,
-    ) -> Result<Report<u32>, Error>;
-}
-
-impl<'a, M: Clone, E: Split<Move = M, Cost = u32> + Send + 'a> DynSplit<'a, M> for E {
-    fn fork_boxed(&self) -> Boxed<'a, M> {
-        Boxed::new(self.fork())
+fn label(state: &impl Form, size: Size, form: Trace) -> String {
+    if size.cells() > MAX_LABEL_CELLS {
+        let (row, column) = (size.row(state.blank()), size.column(state.blank()));
+        return format!("blank in row {}, column {}", row + 1, column + 1);
     }
-
-    fn branch_dyn(
-        &mut self,
-        pass: &Pass<'_, u32>,
-        prefix: &[M],
-        children: &mut Vec<M>,
-        listener: &mut dyn Listener<M, u32>,
-    ) -> Result<Report<u32>, Error> {
-        self.branch(pass, prefix, children, listener)
-    }
-}
-
-impl<'a, M> Boxed<'a, M> {
-    fn new(engine: impl DynSplit<'a, M> + 'a) -> Self {
-        Self(Box::new(engine))
-    }
-}
-
-impl<M: Clone> engine::Engine for Boxed<'_, M> {
-    type Move = M;
-    type Cost = u32;
-
-    fn first_bound(&mut self) -> Result<u32, Error> {
-        self.0.first_bound()
-    }
-
-    fn pass(
-        &mut self,
-        pass: &Pass<'_, u32>,
-        prefixes: &[Vec<M>],
-        listener: &mut dyn Listener<M, u32>,
-    ) -> Result<Report<u32>, Error> {
-        self.0.pass(pass, prefixes, listener)
-    }
-
-    fn peak_memory(&self) -> usize {
-        self.0.peak_memory()
-    }
-}
-
-impl<M: Clone> Split for Boxed<'_, M> {
-    fn fork(&self) -> Self {
-        self.0.fork_boxed()
-    }
-
-    fn branch(
-        &mut self,
-        pass: &Pass<'_, u32>,
-        prefix: &[M],
-        children: &mut Vec<M>,
-        listener: &mut dyn Listener<M, u32>,
-    ) -> Result<Report<u32>, Error> {
-        self.0.branch_dyn(pass, prefix, children, listener)
+    match (state.unpack(size), form) {
+        (Ok(board), Trace::Log(_)) => board.to_string(),
+        (Ok(board), Trace::Graphviz(_)) => format!("{board:#}"),
+        (Err(error), _) => error.to_string(),
     }
 }
