@@ -28,6 +28,7 @@ pub struct Board {
 
 /// Why some tiles are not a [`Board`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum BoardError {
     /// There are more or fewer tiles than cells.
     #[error("a {size} board has {} cells, but there are {found}", size.cells())]

@@ -24,6 +24,7 @@ pub enum Goal {
 
 /// Why a [`Goal`] cannot be read or used.
 #[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum GoalError {
     /// A custom goal has another size than the board.
     #[error("the goal is {goal}, but the board is {board}")]
@@ -37,7 +38,7 @@ pub enum GoalError {
     #[error("{0:?} is not a goal: use blank-last, blank-first, snail or a board")]
     Unknown(String),
     /// The text is a board with a fault.
-    #[error("in the goal, {0}")]
+    #[error(transparent)]
     Board(ReadCause),
 }
 

@@ -75,7 +75,7 @@ impl Slide {
     }
 
     /// Groups `moves` into the fewest slides.
-    pub fn group(moves: &[Move]) -> impl Iterator<Item = Self> + '_ {
+    pub(crate) fn group(moves: &[Move]) -> impl Iterator<Item = Self> + '_ {
         moves.chunk_by(|a, b| a == b).map(|run| Self {
             direction: run[0],
             tiles: run.len(),

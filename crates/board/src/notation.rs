@@ -18,6 +18,7 @@ pub enum Notation {
 
 /// Why some text is not a sequence of moves.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NotationError {
     /// The text names no notation.
     #[error("{0:?} is not a notation: use blank, tile or numbers")]

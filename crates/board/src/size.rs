@@ -15,6 +15,7 @@ pub struct Size {
 
 /// Why there is no such [`Size`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum SizeError {
     /// There is no room for a tile and the blank.
     #[error("{0}x{1} is too small: a board needs at least two cells")]
@@ -50,7 +51,7 @@ impl Size {
 
     /// The square size with this many cells, if there is one.
     #[inline]
-    pub fn square_of(cells: usize) -> Option<Self> {
+    pub(crate) fn square_of(cells: usize) -> Option<Self> {
         let side = cells.isqrt();
         Self::new(side, side)
             .ok()

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use deepen_board::*;
+use proptest::prelude::*;
 
 fn board(text: &str) -> Board {
     text.parse().unwrap()
@@ -175,4 +176,40 @@ fn a_seed_always_gives_the_same_boards() {
         format!("{uniform}, {scrambled}"),
         "5 3 0/2 4 8/1 7 6, 3 2 8/6 0 1/4 7 5"
     );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 3000,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_moves_are_refused_or_read_back(text in "([UDLRudlr0-9 ,]|up|Left|99999999999999999999|\\PC){0,8}") {
+        let start = board("1 2 3/4 0 6/7 5 8");
+        for notation in Notation::ALL {
+            let moves = notation.parse(&start, &text).ok();
+            if let Some(moves) = moves.filter(|moves| start.replay(moves).is_ok()) {
+                let written = notation.format(&start, &moves)?;
+                prop_assert_eq!(notation.parse(&start, &written)?, moves);
+            }
+        }
+    }
+
+    #[test]
+    fn any_size_is_refused_or_reads_back(text in "[ +-]?[0-9]{0,3}(0{18})?(x|X|×| x |\\PC)?[0-9]{0,3}") {
+        if let Ok(size) = text.parse::<Size>() {
+            prop_assert!((2..=Size::MAX_CELLS).contains(&size.cells()));
+            prop_assert_eq!(size.to_string().parse::<Size>()?, size);
+        }
+    }
+
+    #[test]
+    fn any_goal_is_refused_or_reads_back(text in "(blank|[-_ ]|last|SNAIL|[0-3][ /,\n]|\\PC){0,5}") {
+        if let Ok(goal) = text.parse::<Goal>() {
+            prop_assert_eq!(goal.to_string().parse::<Goal>()?, goal);
+        }
+    }
 }

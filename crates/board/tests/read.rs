@@ -130,6 +130,9 @@ fn faults_name_their_line_and_cause() {
         ),
         ("4\n1 2 3 4\n5 6 7 0", "line 1: 4 should be the size"),
         ("NaN,7,8\n1,2,3\n4,5,0", "line 1: \"NaN\" is not a tile"),
+        ("#REF!,2,3,4,0,6,7,5,8", "line 1: \"#REF!\" is not a tile"),
+        ("#N/A,2,3,4,0,6,7,5,8", "line 1: "),
+        (r#"{"board":"1 2/0 3","goal":"0 1/2 3"}"#, "this is JSON"),
         ("1234567", "7 numbers do not make a square board"),
         ("PK\u{3}\0\n1230\n", "line 1: this is not a text file"),
         ("100", "but no board follows"),
@@ -144,7 +147,7 @@ fn faults_name_their_line_and_cause() {
     }
     assert_eq!(
         read_sized(EIGHT, "4x4"),
-        ["line 1: the board is 3x3, but --size is 4x4"]
+        ["line 1: the board is 3x3, but --size or --goal asks for 4x4"]
     );
 }
 
@@ -307,5 +310,44 @@ proptest! {
     ) {
         let reader = Reader::new(&bytes[..]).with_size(Size::new(size.0, size.1).ok());
         prop_assert!(describe(reader).len() <= bytes.len());
+    }
+}
+
+/// Damage to a real file reaches further into the reader than random bytes do.
+#[test]
+fn no_slip_in_a_file_panics_or_loses_a_distant_board() {
+    let lists = [
+        "3\n1 2 3\n4 0 6\n7 5 8",
+        "1,\"123/406/758\",2",
+        "[[1,2],[0,3]]",
+        ",1,2,\n,,3,",
+        "123\n4x6\n758",
+    ];
+    for list in lists {
+        let places = (0..list.len()).flat_map(|at| [at..at, at..at + 1]);
+        for place in places {
+            for slip in [
+                "",
+                "0",
+                "7",
+                " ",
+                ",",
+                "/",
+                "\n",
+                "]",
+                "#",
+                "x",
+                "é",
+                "99999999999",
+            ] {
+                let mut text = list.to_owned();
+                text.replace_range(place.clone(), slip);
+                let found = read(&format!("{text}\n\n{EIGHT}\n{OTHER}\n"));
+                assert!(
+                    found.iter().any(|board| board == OTHER),
+                    "{text:?} gave {found:?}"
+                );
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use deepen_board::RandomBoards;
 use deepen_solver::*;
+use proptest::prelude::*;
 
 fn solver() -> Solver {
     Solver::new(Config {
@@ -287,4 +288,26 @@ fn names_print_as_they_parse() {
             .to_string()
             .contains("astar")
     );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_partition_is_refused_or_gives_the_optimum(
+        text in "pdb:([0-8]|255|70000)?(([,/ ]|, )[1-8]){0,4}(/|,|\\PC)?",
+        engine in prop::sample::select(&[Engine::Auto, Engine::Astar]),
+    ) {
+        if let Ok(heuristic) = text.parse() {
+            let options = Options { engine, heuristic, ..Options::default() };
+            match solver().solve(&board("4 2 3/0 5 1/7 8 6"), &options) {
+                Ok(report) => prop_assert_eq!(report.length(), Some(11)),
+                Err(error) => prop_assert!(error.is_bad_request(), "{}", error),
+            }
+        }
+    }
 }

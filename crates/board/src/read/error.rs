@@ -31,6 +31,9 @@ pub enum ReadCause {
     /// A word stands where a tile should.
     #[error("{0:?} is not a tile: use whole numbers, and 0, x, _ or . for the blank")]
     Stray(String),
+    /// A line is a JSON object, whose other fields, such as a goal, would go unheeded.
+    #[error("this is JSON: give the board alone, as `jq -r .board` prints it")]
+    Json,
     /// A line of text stands where a board should.
     #[error("{0:?} is not a board")]
     Text(String),
@@ -45,7 +48,7 @@ pub enum ReadCause {
     #[error("{0} numbers do not make a square board; if none is missing, give {sizes}", sizes = size_flags(*.0))]
     NotSquare(usize),
     /// The rows contradict the size that was given.
-    #[error("the board is {found}, but --size is {given}")]
+    #[error("the board is {found}, but --size or --goal asks for {given}")]
     OtherSize { found: Size, given: Size },
     /// The line is a board as a whole, and a smaller one with an index or a length.
     #[error("this is either a board of {cells} cells ({}) or a {smaller} board with an index or a length (--size {smaller})", size_flags(*cells))]

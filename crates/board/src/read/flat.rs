@@ -119,6 +119,9 @@ impl<'a> Flat<'a> {
 
     /// What is most likely wrong, in a file whose lines have had the `usual` layout.
     pub(super) fn fault(&self, usual: Option<Layout>) -> ReadCause {
+        if self.line.text.starts_with("{\"") {
+            return ReadCause::Json;
+        }
         let marked = self.marked();
         let size = |layout| self.shape(self.range(layout)).ok();
         let fits =

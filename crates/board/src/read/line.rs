@@ -28,7 +28,7 @@ pub(super) struct Line {
 impl Line {
     /// Nothing if the line is blank, a comment or the rule of a table.
     pub(super) fn new(number: u64, text: &str, size: Option<Size>) -> Option<Self> {
-        let text = text.split('#').next().unwrap_or_default();
+        let text = without_comment(text);
         let (mut tokens, end) = tokenize(text);
         let is_rule = |token: &Token| token.text(text).bytes().all(|byte| b"-+=`".contains(&byte));
         if tokens.iter().all(is_rule) {
@@ -115,4 +115,14 @@ impl Line {
             None
         }
     }
+}
+
+/// A spreadsheet's `#REF!` or `#N/A` starts no comment, or its board would vanish unremarked.
+fn without_comment(text: &str) -> &str {
+    const ERRORS: [&str; 7] = [
+        "#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!",
+    ];
+    let is_comment = |&at: &usize| !ERRORS.iter().any(|error| text[at..].starts_with(error));
+    let comment = text.match_indices('#').map(|(at, _)| at).find(is_comment);
+    &text[..comment.unwrap_or(text.len())]
 }

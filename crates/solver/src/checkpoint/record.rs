@@ -2,7 +2,7 @@
 //! change to them needs a new version: see docs/checkpoints.md.
 
 use deepen_search::Counts;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::ranges::{Letters, Ranges};
 
@@ -58,7 +58,17 @@ pub(crate) struct Recipe {
     /// The patterns of each view, as the cells that their tiles have at the far end.
     pub(crate) views: Vec<Vec<Vec<u8>>>,
     /// The depth of the automaton, if there is one.
+    #[serde(default, deserialize_with = "automaton_depth")]
     pub(crate) automaton: Option<u32>,
+}
+
+fn automaton_depth<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+    /// Deeper than any that is ever built.
+    const DEEPEST: u32 = 40;
+    match Option::deserialize(from)? {
+        Some(depth) if depth > DEEPEST => Err(de::Error::custom("the automaton is too deep")),
+        depth => Ok(depth),
+    }
 }
 
 /// One walk through the tree of a pass.
@@ -95,9 +105,11 @@ impl From<Counts> for Nodes {
 
 impl From<Nodes> for Counts {
     fn from(nodes: Nodes) -> Self {
+        // They come from a file, and are added to.
+        const MOST: u64 = u64::MAX >> 8;
         Self {
-            generated: nodes.generated,
-            expanded: nodes.expanded,
+            generated: nodes.generated.min(MOST),
+            expanded: nodes.expanded.min(MOST),
             ..Self::default()
         }
     }

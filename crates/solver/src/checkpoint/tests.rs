@@ -3,10 +3,14 @@
 use std::fs;
 use std::path::PathBuf;
 
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::*;
-use crate::{CacheDir, Config, Engine, Goal, Heuristic, Limits, Report, Solver, Status, Want};
+use crate::front::Aids;
+use crate::{
+    CacheDir, Config, Context, Engine, Goal, Heuristic, Limits, Report, Solver, Status, Want,
+};
 
 /// Boards 2, 4 and 6 of Korf (1985), with his lengths.
 const KORF: [(&str, u32); 3] = [
@@ -301,4 +305,111 @@ fn version_1_still_opens() {
             (Some(*length), true)
         );
     }
+}
+
+/// `json` with each of its numbers and strings in turn replaced by some others.
+pub(crate) fn mutations(json: &str) -> Vec<String> {
+    fn leaves(value: &Value, path: String) -> Vec<String> {
+        let below = |(key, value): (String, &Value)| leaves(value, format!("{path}/{key}"));
+        match value {
+            Value::Array(items) => (0..)
+                .map(|at| at.to_string())
+                .zip(items)
+                .flat_map(below)
+                .collect(),
+            Value::Object(fields) => fields
+                .keys()
+                .cloned()
+                .zip(fields.values())
+                .flat_map(below)
+                .collect(),
+            _ => vec![path],
+        }
+    }
+    let original: Value = json.parse().unwrap();
+    let others = json!([
+        0,
+        3,
+        200,
+        u32::MAX,
+        u64::MAX,
+        -1,
+        "",
+        "UUUU",
+        "end",
+        true,
+        null,
+        []
+    ]);
+    let mutate = |(path, other): (&String, &Value)| {
+        let mut mutant = original.clone();
+        *mutant.pointer_mut(path).unwrap() = other.clone();
+        mutant.to_string()
+    };
+    let (paths, others) = (leaves(&original, String::new()), others.as_array().unwrap());
+    let pairs = paths
+        .iter()
+        .flat_map(|path| others.iter().map(move |other| (path, other)));
+    pairs.map(mutate).collect()
+}
+
+/// A record under a true checksum is trusted, but must not bring the solver down.
+#[test]
+fn no_record_causes_a_panic_or_moves_that_miss_the_goal() {
+    let board: Board = "8 6 7/2 5 4/3 0 1".parse().unwrap();
+    let (place, options) = (
+        Place::new(),
+        Options {
+            goal: Goal::BlankLast,
+            ..limited(&manhattan(), 20_000)
+        },
+    );
+    let goal = place.run(&board, &limited(&options, u64::MAX)).goal;
+    let saved = fs::read_to_string(place.path()).unwrap();
+    let [title, input, finished, _] = saved.lines().collect::<Vec<_>>()[..] else {
+        panic!("{saved}")
+    };
+    let mut open: Value = finished.parse().unwrap();
+    open["known"] = json!({
+        "lower_bound": 29, "nodes": { "generated": 9, "expanded": 5 }, "seconds": 0.1,
+        "pass": {
+            "terms": { "bound": 29, "keeps": "first in ULRD order", "heuristic": "manhattan" },
+            "route": { "backward": true, "views": [[[0, 1], [2, 3]]], "automaton": 4 },
+            "forecast": 5000,
+            "sweeps": [{ "margins": [1], "barren": [["", "L"]], "nodes": { "generated": 9, "expanded": 5 } }],
+        },
+    });
+    for line in [finished, &open.to_string()]
+        .into_iter()
+        .flat_map(mutations)
+    {
+        let body = format!("{title}\n{input}\n{line}\n");
+        let text = format!("{body}crc32 {:08x}\n", crc32fast::hash(body.as_bytes()));
+        let Ok(journals) = format::read(text.as_bytes(), &Input::new([&board], &options)) else {
+            continue;
+        };
+        let aids = Aids {
+            journal: journals.values().next(),
+            desk: None,
+        };
+        if let Ok(report) = solver().solve_aided(&board, &options, Context::default(), aids) {
+            assert!(
+                report
+                    .moves()
+                    .is_none_or(|moves| board.is_solved_by(moves, &goal))
+            );
+        }
+    }
+}
+
+#[test]
+fn of_two_runs_that_begin_a_file_at_once_one_gets_it() {
+    let place = Place::new();
+    let [mut first, mut second] = [(); 2].map(|()| Held::open(&place.path()).unwrap().0);
+    first.replace(b"first").unwrap();
+    assert_eq!(
+        second.replace(b"second").unwrap_err().kind(),
+        io::ErrorKind::AlreadyExists
+    );
+    assert_eq!(fs::read(place.path()).unwrap(), b"first");
 }

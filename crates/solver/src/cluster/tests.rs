@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::*;
-use crate::checkpoint::tests::{Place, korf, limited, manhattan, solver};
+use crate::checkpoint::tests::{Place, korf, limited, manhattan, mutations, solver};
 use crate::{CacheDir, Cancel, Config, Engine, Limits, Status, Stop, Want};
 
 type Letter = (usize, Vec<u8>);
@@ -205,4 +205,56 @@ fn a_timeout_or_a_cancel_stops_every_rank_without_a_claim() {
     });
     let cancelled = stop(limits, &vec![board; 100]);
     assert!(cancelled.is_none_or(|status| status == Status::Stopped(Stop::Cancelled)));
+}
+
+/// Sends a helper one message, and closes the link once it has had a few looks at it.
+struct Script {
+    message: Option<Vec<u8>>,
+    looks: usize,
+}
+
+impl Link for Script {
+    fn rank(&self) -> usize {
+        1
+    }
+
+    fn ranks(&self) -> usize {
+        2
+    }
+
+    fn send(&mut self, _: Vec<Letter>) {}
+
+    fn receive(&mut self) -> Option<Letter> {
+        self.looks += 1;
+        self.message.take().map(|message| (0, message))
+    }
+
+    fn is_closed(&self) -> bool {
+        self.looks > 5
+    }
+}
+
+#[test]
+fn a_strange_message_is_refused_or_harmless() {
+    let lot = r#"{"Search":{"round":{"board":0,"serial":1},"units":[[0,"UL"]],"brief":{
+        "board":[2,2,[3,1,2,0]],"goal":[2,2,[1,2,3,0]],"margins":[1],"bound":8,"seek":"All",
+        "recipe":{"backward":false,"views":[[[0,1]]],"automaton":null}}}}"#;
+    let board = r#"{"Solve":{"place":0,"board":[2,2,[3,1,2,0]],"waiting":1,"record":null}}"#;
+    let serve = |message: &str| {
+        let mut link = Script {
+            message: Some(message.into()),
+            looks: 0,
+        };
+        solver().serve(&mut link, NonZeroUsize::MIN, &Options::default())
+    };
+    for message in [lot, board] {
+        assert!(serve(message).is_ok());
+        assert!(matches!(serve(&message[..30]), Err(RankError::Garbled(_))));
+        for mutant in mutations(message) {
+            assert!(matches!(
+                serve(&mutant),
+                Ok(()) | Err(RankError::Garbled(_))
+            ));
+        }
+    }
 }
