@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::{interrupt, status_line};
+
 /// How a command ended. Of several, the greatest applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
@@ -39,6 +41,7 @@ pub(crate) fn bad_input(message: impl Display) -> anyhow::Error {
 
 /// Prints a line on stderr. Unlike `eprintln!`, it survives a closed pipe.
 pub(crate) fn note(message: impl Display) {
+    status_line::erase();
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
@@ -49,10 +52,11 @@ pub(crate) fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
             return Exit::Solved;
         }
         note(format_args!("error: {error:#}"));
-        if error.is::<BadInput>() {
-            Exit::BadInput
-        } else {
-            Exit::Failure
+        match error.is::<BadInput>() {
+            // Ctrl-C cuts input short.
+            true if interrupt::is_raised() => Exit::Stopped,
+            true => Exit::BadInput,
+            false => Exit::Failure,
         }
     });
     ExitCode::from(exit as u8)

@@ -1,8 +1,11 @@
 //! A file or standard input, as UTF-8 text.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::Result;
 use bytesize::ByteSize;
@@ -10,6 +13,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::exit::bad_input;
 use crate::interrupt;
+
+const CHUNK_BYTES: usize = 32 << 10;
+/// How soon a wait for input notices Ctrl-C.
+const GLANCE: Duration = Duration::from_millis(50);
 
 /// Text to read, with any byte-order mark obeyed and removed.
 pub(crate) struct Input {
@@ -22,7 +29,7 @@ impl Input {
     pub(crate) fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if path == Path::new("-") {
-            return Ok(Self::new("stdin".to_owned(), io::stdin()));
+            return Ok(Self::new("stdin".to_owned(), Stream::new(io::stdin())?));
         }
         let name = path.display().to_string();
         if path.is_dir() {
@@ -30,17 +37,20 @@ impl Input {
         }
         let file = File::open(path)
             .map_err(|error| bad_input(format_args!("cannot open {name}: {error}")))?;
-        Ok(Self::new(name, file))
+        Ok(match file.metadata()?.is_file() {
+            true => Self::new(name, file),
+            false => Self::new(name, Stream::new(file)?),
+        })
     }
 
     fn new(name: String, bytes: impl Read + Send + 'static) -> Self {
         let text = DecodeReaderBytesBuilder::new()
             .bom_override(true)
             .strip_bom(true)
-            .build(Interruptible(Some(bytes)));
+            .build(bytes);
         Self {
             name,
-            reader: BufReader::with_capacity(32 << 10, Box::new(text)),
+            reader: BufReader::with_capacity(CHUNK_BYTES, Box::new(text)),
         }
     }
 
@@ -86,18 +96,49 @@ impl BufRead for Input {
     }
 }
 
-/// A reader whose waits Ctrl-C can end, and whose end is final even at a keyboard.
-struct Interruptible<R>(Option<R>);
+/// A pipe or a keyboard. Nothing can cancel a read that blocks, so a thread that may be left behind
+/// does the reading. After Ctrl-C, a wait for it fails.
+struct Stream {
+    chunks: Receiver<io::Result<Vec<u8>>>,
+    current: Cursor<Vec<u8>>,
+}
 
-impl<R: Read> Read for Interruptible<R> {
+impl Stream {
+    fn new(mut source: impl Read + Send + 'static) -> io::Result<Self> {
+        let (sender, chunks) = mpsc::sync_channel(1);
+        thread::Builder::new().spawn(move || {
+            let mut buffer = [0; CHUNK_BYTES];
+            loop {
+                let chunk = match source.read(&mut buffer) {
+                    Ok(0) => return,
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                    read => read.map(|count| buffer[..count].to_vec()),
+                };
+                let is_last = chunk.is_err();
+                if sender.send(chunk).is_err() || is_last {
+                    return;
+                }
+            }
+        })?;
+        Ok(Self {
+            chunks,
+            current: Cursor::default(),
+        })
+    }
+}
+
+impl Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Some(reader) = &mut self.0 else {
-            return Ok(0);
-        };
-        let count = interrupt::waiting_for_input(|| reader.read(buffer))?;
-        if count == 0 && !buffer.is_empty() {
-            self.0 = None;
+        while self.current.fill_buf()?.is_empty() {
+            if interrupt::is_raised() {
+                return Err(io::Error::other("interrupted"));
+            }
+            match self.chunks.recv_timeout(GLANCE) {
+                Ok(chunk) => self.current = Cursor::new(chunk?),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
         }
-        Ok(count)
+        self.current.read(buffer)
     }
 }

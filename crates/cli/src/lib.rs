@@ -9,13 +9,15 @@ mod interrupt;
 mod limits;
 mod output;
 mod resources;
+mod status_line;
 #[cfg(feature = "tiles")]
 mod tiles;
 mod words;
 
 use std::process::ExitCode;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 #[cfg(feature = "tiles")]
 pub use self::commands::solve::cluster::cluster_main;
@@ -38,5 +40,17 @@ struct Cli {
 
 /// Runs `deepen` with the arguments of this process.
 pub fn main() -> ExitCode {
-    exit::conclude(Cli::parse().command.run())
+    // A command's flags and summary are made only when it is called. The overview needs them all.
+    let mut parser = Cli::command();
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    if parser.find_subcommand(&first).is_none() && first != "--version" {
+        parser.build();
+    }
+    let cli = Cli::from_arg_matches_mut(&mut parser.get_matches());
+    exit::conclude(cli.unwrap_or_else(|error| error.exit()).command.run())
+}
+
+/// Locks a mutex even if a thread has panicked with it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

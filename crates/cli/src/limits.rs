@@ -21,10 +21,14 @@ pub(crate) struct LimitArgs {
 impl LimitArgs {
     /// These limits, and Ctrl-C as one more.
     pub(crate) fn limits(&self) -> Limits {
+        self.without_ctrl_c().cancel(interrupt::handle())
+    }
+
+    /// These limits alone.
+    pub(crate) fn without_ctrl_c(&self) -> Limits {
         Limits::new()
             .timeout(self.timeout)
             .max_nodes(self.max_nodes)
-            .cancel(interrupt::handle())
     }
 }
 
@@ -37,12 +41,13 @@ pub(crate) fn interrupted() -> bool {
 pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let time = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(text).ok(),
+        Err(_) => humantime::parse_duration(&text.to_ascii_lowercase()).ok(),
     };
     time.ok_or("expected a time such as 500ms, 10s or 2h")
 }
 
-fn parse_count(text: &str) -> Result<u64, &'static str> {
+/// Reads a whole number, which may have underscores or an exponent.
+pub(crate) fn parse_count(text: &str) -> Result<u64, &'static str> {
     let text = text.replace('_', "");
     let scientific = || {
         text.parse::<f64>()

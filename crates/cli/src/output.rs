@@ -4,14 +4,14 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::interrupt;
+use crate::{interrupt, lock};
 
 /// The longest that a result waits in the buffer.
 const LATENCY: Duration = Duration::from_millis(5);
@@ -111,10 +111,6 @@ fn flush_until_idle(shared: &Mutex<Buffer>) {
         }
         buffer.error = buffer.flush().err();
     }
-}
-
-fn lock(shared: &Mutex<Buffer>) -> MutexGuard<'_, Buffer> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Writes a file whole or not at all, so that a full disk leaves an earlier version as it was.

@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::output::Output;
 use crate::tiles::args::{NotationArgs, PuzzleArgs};
 use crate::tiles::source::{self, Layout};
-use crate::tiles::text;
+use crate::tiles::{json, text};
 use crate::words::counted;
 
 const MAX_MOVES_BYTES: u64 = 64 << 20;
@@ -43,6 +43,8 @@ pub(crate) struct Args {
 #[derive(Serialize)]
 struct Verdict {
     status: &'static str,
+    #[serde(skip)]
+    exit: Exit,
     #[serde(skip_serializing_if = "Option::is_none")]
     length: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,50 +53,70 @@ struct Verdict {
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
-    let (goal, notation) = (args.puzzle.goal()?, args.notation.notation);
-    let board = one_board(&args)?;
+    let (goal, output) = (args.puzzle.goal()?, Output::new());
+    let exit = match judge(&args, &goal) {
+        Ok((verdict, _)) if args.json => output.json(&verdict).map(|()| verdict.exit),
+        Ok((verdict, target)) => {
+            let heading = text::heading(&goal, &target, args.notation.notation);
+            let printed = output.line(format_args!("{heading}\n{}", verdict.message));
+            printed.map(|()| verdict.exit)
+        }
+        Err(error) if args.json => {
+            let printed = output.json(&json::invalid(&error.to_string()));
+            printed.map(|()| Exit::BadInput)
+        }
+        Err(error) => Err(error),
+    }?;
+    output.finish()?;
+    Ok(exit)
+}
+
+/// The verdict, and the goal as a board.
+fn judge(args: &Args, goal: &Goal) -> Result<(Verdict, Board)> {
+    let board = one_board(args)?;
     let target = goal.board(board.size()).map_err(bad_input)?;
-    let written = moves_text(&args.moves.join(" "), &board)?;
-    let played = play(&board, &written, notation).map_err(bad_input)?;
-    let solved = played.as_ref().is_ok_and(|(_, end)| *end == target);
-    let message = match &played {
-        Ok((moves, _)) if solved => format!(
-            "Solved in {} ({})",
-            counted(moves.len(), "move"),
-            counted(moves.slides().count(), "slide")
-        ),
-        Ok((_, end)) => format!(
-            "Not solved: the moves end at {}{}",
-            text::brief(end),
-            hint(&board, &written, &goal)
-        ),
-        Err(illegal) => format!("Not solved: {illegal}{}", hint(&board, &written, &goal)),
+    let written = moves_text(&args.moves.join(" "))?;
+    let played = play(&board, &written, args.notation.notation).map_err(bad_input)?;
+    let moves = played.as_ref().ok().map(|(moves, _)| moves);
+    let (length, slides) = moves
+        .map(|moves| (moves.len(), moves.slides().count()))
+        .unzip();
+    let fault = match played {
+        Ok((_, end)) if end == target => None,
+        Ok((_, end)) => Some(format!("the moves end at {}", text::brief(&end))),
+        Err(illegal) => Some(illegal),
     };
-    let output = Output::new();
-    if args.json {
-        let moves = played.as_ref().ok().map(|(moves, _)| moves);
-        let (length, slides) = (
-            moves.map(|moves| moves.len()),
-            moves.map(|moves| moves.slides().count()),
-        );
-        output.json(&Verdict {
-            status: if solved { "solved" } else { "unsolved" },
+    let (status, exit, message) = match fault {
+        Some(fault) => {
+            let hint = hint(&board, &written, goal);
+            (
+                "unsolved",
+                Exit::NoSolution,
+                format!("Not solved: {fault}{hint}"),
+            )
+        }
+        None => {
+            let (moves, slides) = (
+                counted(length.unwrap_or(0), "move"),
+                counted(slides.unwrap_or(0), "slide"),
+            );
+            (
+                "solved",
+                Exit::Solved,
+                format!("Solved in {moves} ({slides})"),
+            )
+        }
+    };
+    Ok((
+        Verdict {
+            status,
+            exit,
             length,
             slides,
             message,
-        })?;
-    } else {
-        output.line(format_args!(
-            "{}\n{message}",
-            text::heading(&goal, &target, notation)
-        ))?;
-    }
-    output.finish()?;
-    Ok(if solved {
-        Exit::Solved
-    } else {
-        Exit::NoSolution
-    })
+        },
+        target,
+    ))
 }
 
 fn one_board(args: &Args) -> Result<Board> {
@@ -116,13 +138,11 @@ fn one_board(args: &Args) -> Result<Board> {
 }
 
 /// The argument itself, unless it is no sequence of moves but names a file.
-fn moves_text(argument: &str, board: &Board) -> Result<String> {
-    let is_moves = Notation::ALL
-        .iter()
-        .any(|notation| notation.parse(board, argument).is_ok());
-    if argument == "-"
-        || !is_moves && (argument.contains(['.', '/']) || Path::new(argument).exists())
-    {
+fn moves_text(argument: &str) -> Result<String> {
+    let is_number = |c: char| c.is_ascii_digit() || c == ' ';
+    let is_moves = argument.parse::<Moves>().is_ok() || argument.chars().all(is_number);
+    let is_name = argument.contains(['.', '/']) && !argument.contains(' ');
+    if argument == "-" || !is_moves && (is_name || Path::new(argument).exists()) {
         return Input::open(argument)?.read_text(MAX_MOVES_BYTES);
     }
     Ok(argument.to_owned())

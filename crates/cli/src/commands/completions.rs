@@ -1,10 +1,11 @@
 //! `deepen completions`.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use clap::CommandFactory;
 
 use crate::exit::Exit;
+use crate::output::Output;
 
 /// Print a shell's completion script
 #[derive(Debug, clap::Args)]
@@ -25,6 +26,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Exit> {
         "deepen",
         &mut script,
     );
-    io::stdout().write_all(&script)?;
+    let output = Output::new();
+    output.write(|bytes| bytes.write_all(&script))?;
+    output.finish()?;
     Ok(Exit::Solved)
 }

@@ -29,6 +29,7 @@ mod xiangqi;
 use crate::exit::Exit;
 
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     #[cfg(feature = "tiles")]
     Solve(Box<solve::Args>),

@@ -7,6 +7,7 @@ use deepen_board::RandomBoards;
 use serde_json::json;
 
 use crate::exit::Exit;
+use crate::limits::parse_count;
 use crate::output::Output;
 use crate::tiles::args::PuzzleArgs;
 
@@ -20,8 +21,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
     /// How many boards to print, one a line
-    #[arg(long, short = 'n', value_name = "N", default_value_t = 1)]
-    count: usize,
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 1, value_parser = parse_count)]
+    count: u64,
     /// The same seed gives the same boards on every machine [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -41,7 +42,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         None => RandomBoards::uniform(&goal, seed),
     };
     let output = Output::new();
-    for board in boards.take(args.count) {
+    for (_, board) in (0..args.count).zip(boards) {
         if args.json {
             output.json(&json!({ "board": board.to_string(), "goal": goal.to_string() }))?;
         } else if board.size().is_square() {

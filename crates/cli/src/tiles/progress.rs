@@ -1,4 +1,4 @@
-//! News of long work on stderr: bars on a terminal, and elsewhere a line now and then.
+//! News of long work on stderr: a status line on a terminal, and elsewhere a line now and then.
 //!
 //! Searches only leave their latest figures here. A thread, started when work turns out to be
 //! long, draws them.
@@ -7,20 +7,20 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use deepen_solver::{Note, Progress};
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use crate::exit::note;
 use crate::words::{counted, time};
+use crate::{lock, status_line};
 
 /// A search is watched once it has run this long.
 const NOTICEABLE: Duration = Duration::from_millis(20);
 const TICK: Duration = Duration::from_millis(200);
-const FIRST_BAR: Duration = Duration::from_millis(500);
+const FIRST_STATUS: Duration = Duration::from_millis(500);
 /// Without a terminal, a build gets one line once it has taken this long.
 const FIRST_MENTION: Duration = Duration::from_secs(2);
 /// Without a terminal, lines come at doubling intervals between these two.
@@ -42,7 +42,8 @@ struct Screen {
     searches: BTreeMap<usize, (Progress, Instant)>,
     building: Option<Building>,
     lost_tables: bool,
-    bars: Option<Bars>,
+    /// Whether there has been a status line, with the results going to a terminal too.
+    shares_terminal: bool,
     closed: bool,
 }
 
@@ -53,12 +54,6 @@ struct Building {
     total: usize,
     since: Instant,
     mentioned: bool,
-}
-
-struct Bars {
-    all: MultiProgress,
-    batch: ProgressBar,
-    pass: ProgressBar,
 }
 
 impl Monitor {
@@ -108,40 +103,34 @@ impl Monitor {
         self.screen().lost_tables
     }
 
-    /// Counts the board at this place as done, and runs `print` with the bars out of its way.
-    /// It is told whether there are any, and must then flush what it prints.
+    /// Counts the board at this place as done, and runs `print` with the status line out of its
+    /// way. It is told whether one shares its terminal, and must then flush what it prints.
     pub(crate) fn deliver<T>(self: &Arc<Self>, index: usize, print: impl FnOnce(bool) -> T) -> T {
         if self.done.fetch_add(1, Ordering::Relaxed) == 1 {
             self.watch();
         }
         let mut screen = self.screen();
         screen.searches.remove(&index);
-        match &screen.bars {
-            Some(bars) if io::stdout().is_terminal() => bars.all.suspend(|| print(true)),
-            _ => print(false),
+        if screen.shares_terminal {
+            status_line::erase();
         }
+        print(screen.shares_terminal)
     }
 
-    /// Prints a line on stderr, above the bars.
+    /// Prints a line on stderr, above the status line.
     pub(crate) fn note(&self, message: impl Display) {
-        match &self.screen().bars {
-            Some(bars) => bars.all.suspend(|| note(message)),
-            None => note(message),
-        }
+        let _screen = self.screen();
+        note(message);
     }
 
-    /// Takes the bars away for good.
+    /// Takes the status line away for good.
     pub(crate) fn close(&self) {
-        let mut screen = self.screen();
-        screen.closed = true;
-        if let Some(bars) = screen.bars.take() {
-            bars.batch.finish_and_clear();
-            bars.pass.finish_and_clear();
-        }
+        self.screen().closed = true;
+        status_line::erase();
     }
 
     fn screen(&self) -> MutexGuard<'_, Screen> {
-        self.screen.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.screen)
     }
 
     fn watch(self: &Arc<Self>) {
@@ -160,7 +149,7 @@ impl Monitor {
             let (mut screen, now) = (self.screen(), self.start.elapsed());
             if screen.closed {
                 return;
-            } else if on_terminal && now >= FIRST_BAR {
+            } else if on_terminal && now >= FIRST_STATUS {
                 self.draw(&mut screen);
             } else if let Some(building) = &mut screen.building {
                 if building.since.elapsed() >= FIRST_MENTION
@@ -176,26 +165,34 @@ impl Monitor {
     }
 
     fn draw(&self, screen: &mut Screen) {
-        let search = screen
-            .building
-            .map(Building::describe)
-            .or_else(|| self.oldest_search(screen));
-        // A batch of unknown length may only be waiting for someone to type the next board.
-        let is_batch = self
-            .total
-            .map_or(!io::stdin().is_terminal(), |total| total > 1);
-        let bars = screen.bars.get_or_insert_with(Bars::new);
-        let done = self.done.load(Ordering::Relaxed);
-        let elapsed = time(self.start.elapsed());
-        let batch = match self.total {
-            Some(total) => (
-                format!("{done} of {} in {elapsed}", counted(total, "board")),
-                Some(done as f64 / total as f64),
-            ),
-            None => (format!("{} in {elapsed}", counted(done, "board")), None),
+        let building = screen.building.map(Building::describe);
+        let (line, share) = match (
+            self.batch(),
+            building.or_else(|| self.oldest_search(screen)),
+        ) {
+            (Some((batch, share)), Some((search, of_pass))) => {
+                (format!("{batch}; {search}"), share.or(of_pass))
+            }
+            (Some(only), None) | (None, Some(only)) => only,
+            (None, None) => return status_line::erase(),
         };
-        show(&bars.batch, (is_batch && done > 0).then_some(batch));
-        show(&bars.pass, search);
+        screen.shares_terminal = io::stdout().is_terminal();
+        status_line::show(&line, share);
+    }
+
+    /// Describes how far the batch has come, if there is one.
+    fn batch(&self) -> Option<(String, Option<f64>)> {
+        let done = self.done.load(Ordering::Relaxed);
+        match self.total {
+            _ if done == 0 => None,
+            Some(total) => Some((
+                format!("{done} of {total} done"),
+                Some(done as f64 / total as f64),
+            )),
+            // It may only be waiting for someone to type the next board.
+            None if io::stdin().is_terminal() => None,
+            None => Some((format!("{} done", counted(done, "board")), None)),
+        }
     }
 
     /// Describes the search that the output is waiting for, and how far its pass has come.
@@ -237,32 +234,4 @@ impl Building {
         );
         (line, (total > 1).then(|| done as f64 / total as f64))
     }
-}
-
-impl Bars {
-    fn new() -> Self {
-        let all = MultiProgress::new();
-        let add = || all.add(ProgressBar::new(1000));
-        Self {
-            batch: add(),
-            pass: add(),
-            all,
-        }
-    }
-}
-
-/// Shows a line with the share that is done, or hides the bar.
-fn show(bar: &ProgressBar, state: Option<(String, Option<f64>)>) {
-    let template = match state {
-        Some((_, Some(_))) => "{bar:12.cyan/blue} {wide_msg}",
-        Some((_, None)) => "{spinner:.cyan} {wide_msg}",
-        None => "",
-    };
-    let (line, share) = state.unwrap_or_default();
-    bar.set_style(
-        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
-    );
-    bar.set_position((share.unwrap_or_default() * 1000.0) as u64);
-    bar.set_message(line);
-    bar.tick();
 }

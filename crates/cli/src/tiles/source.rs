@@ -7,16 +7,17 @@ use std::iter;
 use std::path::Path;
 use std::sync::Arc;
 
-use deepen_board::{Board, Extra, ReadCause, Reader, Size};
+use deepen_board::{Board, Extra, ReadCause, Reader, Size, Tile};
 
 use crate::input::Input;
+use crate::interrupt;
 
 /// How many cells' worth of boards are read ahead from files to learn the size of the batch.
 const READ_AHEAD_CELLS: usize = 1 << 18;
 
 /// A board, or a message that says where and why there is none.
 pub(crate) type Entry = Result<Task, String>;
-type Entries = Box<dyn Iterator<Item = Entry> + Send>;
+pub(crate) type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 
 /// What settles input that could be read in two ways.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,7 +79,7 @@ pub(crate) fn entries(arguments: &[OsString], layout: Layout) -> Entries {
     if arguments.is_empty() {
         return from_file(Path::new("-"), layout);
     }
-    if let Some(text) = unquoted_board(arguments) {
+    if let Some(text) = unquoted_board(arguments).or_else(|| board_in_rows(arguments, layout)) {
         return from_argument(text.as_ref(), 1, layout);
     }
     let may_block = arguments.iter().any(|argument| is_stream(argument));
@@ -112,6 +113,18 @@ fn unquoted_board(arguments: &[OsString]) -> Option<String> {
     is_board.then(|| words.join(" "))
 }
 
+/// Reads `deepen solve '1 2 3' '4 0 6' '7 5 8'`. Several boards would repeat their tiles.
+fn board_in_rows(arguments: &[OsString], layout: Layout) -> Option<String> {
+    let rows = arguments.iter().map(|argument| argument.to_str());
+    let text = rows.collect::<Option<Vec<_>>>()?.join("/");
+    let is_board = arguments.len() > 1 && !looks_like_path(&text) && layout.parse(&text).is_ok();
+    (is_board
+        && !arguments
+            .iter()
+            .any(|argument| Path::new(argument).exists()))
+    .then_some(text)
+}
+
 fn from_argument(argument: &OsStr, place: usize, layout: Layout) -> Entries {
     let path = Path::new(argument);
     let Some(text) = argument
@@ -120,16 +133,24 @@ fn from_argument(argument: &OsStr, place: usize, layout: Layout) -> Entries {
     else {
         return from_file(path, layout);
     };
+    let origin = Origin::Argument(place);
+    let has_rows = text
+        .split(' ')
+        .filter(|word| word.parse::<Tile>().is_ok())
+        .count()
+        > 3;
     let entry = match layout.parse(text) {
         // A mistyped file name must not be read for the digits in it.
-        _ if looks_like_path(text) => return from_file(path, layout),
+        _ if looks_like_path(text) && !has_rows => return from_file(path, layout),
         Ok(board) => Ok(Task {
             board,
-            origin: Origin::Argument(place),
+            origin,
             known_length: None,
         }),
-        Err(ReadCause::Text(_)) => return from_file(path, layout),
-        Err(cause) => Err(format!("{}: {cause}", Origin::Argument(place))),
+        Err(ReadCause::Text(_) | ReadCause::Declared { .. }) if !has_rows => Err(format!(
+            "{origin}: {text:?} is neither a file nor a board such as '1 2 3/4 0 6/7 5 8'"
+        )),
+        Err(cause) => Err(format!("{origin}: {cause}")),
     };
     Box::new(iter::once(entry))
 }
@@ -141,7 +162,8 @@ fn looks_like_path(text: &str) -> bool {
         && !text.contains(['[', '#', '\n'])
 }
 
-fn from_file(path: &Path, layout: Layout) -> Entries {
+/// The boards in a file, or on standard input for `-`.
+pub(crate) fn from_file(path: &Path, layout: Layout) -> Entries {
     let input = match Input::open(path) {
         Ok(input) => input,
         Err(error) => return Box::new(iter::once(Err(error.to_string()))),
@@ -158,6 +180,8 @@ fn from_file(path: &Path, layout: Layout) -> Entries {
                 board: read.board,
                 known_length: read.known_length,
             })),
+            // Ctrl-C has ended the wait for more.
+            Some(Err(_)) if interrupt::is_raised() => None,
             Some(Err(error)) => Some(Err(format!("{}: {}", origin(error.line), error.cause))),
             None => was_empty.then(|| Err(format!("{name}: there is no board in it"))),
         }

@@ -27,7 +27,8 @@ fn wrong_moves_fail_and_bad_input_is_an_error() {
             "{moves}"
         );
     }
-    assert_eq!(deepen(&["check", "1 1/2 0", "U"]).code, 2);
+    let line = deepen(&["check", "1 1/2 0", "U", "--json"]).line(2);
+    assert_eq!(line["status"], "invalid");
 }
 
 #[test]

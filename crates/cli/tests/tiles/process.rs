@@ -91,12 +91,15 @@ fn ctrl_c_prints_what_is_known() {
 #[test]
 fn ctrl_c_ends_a_wait_for_input() {
     let sandbox = Sandbox::new();
-    let (mut child, mut lines) = spawn(&sandbox, &["solve", "--json"]);
-    let mut stdin = child.stdin.take().unwrap();
-    writeln!(stdin, "{EASY}").unwrap();
-    lines.next().unwrap().unwrap();
-    press_ctrl_c(&child);
-    assert_eq!(child.wait().unwrap().code(), Some(3));
+    for threads in ["1", "2"] {
+        let (mut child, mut lines) = spawn(&sandbox, &["solve", "--json", "--threads", threads]);
+        let mut stdin = child.stdin.take().unwrap();
+        writeln!(stdin, "{EASY}").unwrap();
+        lines.next().unwrap().unwrap();
+        press_ctrl_c(&child);
+        assert_eq!(child.wait().unwrap().code(), Some(3));
+        assert!(lines.next().is_none());
+    }
 }
 
 #[cfg(target_os = "linux")]

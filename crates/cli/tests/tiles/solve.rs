@@ -41,6 +41,7 @@ fn typed_boards_need_no_format_flag() {
         &["1,2,3,4,x,6,7,5,8"],
         &["[[1,2,3],[4,0,6],[7,5,8]]"],
         &unquoted[..],
+        &["1 2 3", "4 0 6", "7 5 8"],
     ] {
         assert_eq!(solve_json(args).line(0)["board"], EASY);
     }
@@ -344,4 +345,50 @@ fn completions_know_the_engines() {
             .stdout
             .contains("iddfs-cached")
     );
+}
+
+#[test]
+fn the_overview_describes_each_command() {
+    for args in [&[][..], &["--help"], &["help"]] {
+        let run = deepen(args);
+        assert!(
+            (run.stdout + &run.stderr).contains("Replay moves"),
+            "{args:?}"
+        );
+    }
+}
+
+#[test]
+fn no_output_replaces_boards_or_another_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", EASY);
+    sandbox.write("b.txt", "1 1/2 0");
+    for args in [
+        &["--trace", "a.txt", ELEVEN][..],
+        &["b.txt", "--svg", "./b.txt"],
+        &[EASY, "--svg", "x", "--trace", "x"],
+        &[EASY, "--svg", "x", "--checkpoint", "x"],
+    ] {
+        let run = sandbox.run(&[&["solve"], args].concat());
+        assert!(
+            run.code == 2 && run.stderr.contains("write over"),
+            "{run:?}"
+        );
+    }
+    assert_eq!(
+        [sandbox.read("a.txt"), sandbox.read("b.txt")],
+        [EASY, "1 1/2 0"]
+    );
+    for name in ["t.log", "t.dot", "t.log", "t.dot"] {
+        assert_eq!(sandbox.run(&["solve", EASY, "--trace", name]).code, 0);
+    }
+}
+
+#[test]
+fn a_search_that_outgrows_its_trace_goes_on_without() {
+    let run = solve_json(&[HARDEST, "--all", "--trace", "-", "--trace-nodes", "5"]);
+    let (line, log) = run.stdout.split_once('\n').unwrap();
+    let line: Value = line.parse().unwrap();
+    assert_eq!((run.code, line["all"].as_array().unwrap().len()), (0, 40));
+    assert!(log.contains("only the first 5 nodes"), "{log}");
 }

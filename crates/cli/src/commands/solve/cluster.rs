@@ -7,12 +7,13 @@ use std::vec;
 
 use anyhow::{Result, anyhow};
 use clap::Parser;
-use deepen_solver::Report;
 use deepen_solver::cluster::{Event, Failure, Link};
+use deepen_solver::{Options, Report};
 
-use super::Args;
+use super::answer::{Answer, Format};
 use super::checkpoint::Saving;
-use super::printer::{Answer, Format, Printer};
+use super::printer::Printer;
+use super::{Args, files, read_all};
 use crate::exit::{self, Exit};
 use crate::interrupt;
 use crate::tiles::progress::Monitor;
@@ -52,16 +53,24 @@ pub fn cluster_main(link: &mut dyn Link, cores: NonZeroUsize) -> ExitCode {
     })
 }
 
+fn options(args: &Args) -> Result<Options> {
+    let mut options = args.options()?;
+    options.limits.cancel = Some(interrupt::handle());
+    Ok(options)
+}
+
 fn serve(args: &Args, link: &mut dyn Link, threads: NonZeroUsize) -> Result<Exit> {
-    if let Ok(options) = args.options() {
+    // Rank 0 reports what is wrong with the flags.
+    if let Ok(options) = options(args) {
         solver(&args.resources, &Monitor::new(None))?.serve(link, threads, &options)?;
     }
     Ok(Exit::Solved)
 }
 
 fn coordinate(args: &Args, link: &mut dyn Link, threads: NonZeroUsize) -> Result<Exit> {
-    let options = &args.options()?;
-    let entries: Vec<_> = source::entries(&args.inputs, args.layout()?).collect();
+    let options = &options(args)?;
+    files::check(args)?;
+    let entries = read_all(source::entries(&args.inputs, args.layout()?))?;
     let saving = Saving::start(args, options, &entries)?;
     let tasks = entries.iter().enumerate();
     let (places, boards): (Vec<_>, Vec<_>) = tasks
@@ -109,10 +118,7 @@ impl Results<'_> {
         };
         let answer = match result {
             Ok(report) => self.format.answer(task, *report),
-            Err(error) if error.is_bad_request => {
-                Ok(Answer::Invalid(format!("{}: {error}", task.origin)))
-            }
-            Err(error) => Err(anyhow::Error::new(error).context(task.origin)),
+            Err(error) => Format::refusal(task, error.clone().into(), error.is_bad_request),
         };
         self.printer.print(place, answer)?;
         self.print_invalid()

@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use deepen_board::Size;
-use deepen_solver::{Metric, Options, Report, Status};
+use deepen_solver::{Metric, Report, Status};
 use indicatif::HumanCount;
 
-use super::Args;
+use super::answer::{Answer, Format, Searched};
 use crate::exit::{Exit, note};
 use crate::interrupt;
 use crate::output::{Output, write_file};
@@ -18,54 +18,6 @@ use crate::tiles::progress::Monitor;
 use crate::tiles::source::Task;
 use crate::tiles::{json, show, svg, text};
 use crate::words::{counted, time};
-
-/// What came of one entry of the input.
-pub(super) enum Answer {
-    /// A message that says where and why.
-    Invalid(String),
-    Searched(Box<Searched>),
-}
-
-pub(super) struct Searched {
-    task: Task,
-    report: Report,
-    /// The lines to print.
-    lines: Vec<u8>,
-}
-
-/// How results are worded.
-#[derive(Clone, Copy)]
-pub(super) struct Format<'a> {
-    pub(super) args: &'a Args,
-    pub(super) options: &'a Options,
-}
-
-impl Format<'_> {
-    pub(super) fn answer(self, task: Task, report: Report) -> Result<Answer> {
-        let mut lines = Vec::with_capacity(256);
-        if self.args.json {
-            serde_json::to_writer(&mut lines, &json::report(&task.board, &report))?;
-        } else {
-            let (notation, metric) = (self.args.notation.notation, self.options.metric);
-            write!(
-                lines,
-                "{}",
-                text::Paragraph {
-                    task: &task,
-                    report: &report,
-                    notation,
-                    metric
-                }
-            )?;
-        }
-        lines.push(b'\n');
-        Ok(Answer::Searched(Box::new(Searched {
-            task,
-            report,
-            lines,
-        })))
-    }
-}
 
 pub(super) struct Printer<'a> {
     format: Format<'a>,
@@ -103,12 +55,12 @@ impl<'a> Printer<'a> {
     /// Prints the answer at this place in the batch.
     pub(super) fn print(&mut self, index: usize, answer: Result<Answer>) -> Result<()> {
         let answer = answer?;
-        self.monitor.deliver(index, |under_bars| {
+        self.monitor.deliver(index, |under_status| {
             match &answer {
                 Answer::Invalid(message) => self.invalid(message)?,
                 Answer::Searched(searched) => self.searched(index, searched)?,
             }
-            if under_bars || !self.notes.is_empty() {
+            if under_status || !self.notes.is_empty() {
                 self.output.finish()
             } else {
                 Ok(())
@@ -179,29 +131,19 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    fn searched(
-        &mut self,
-        index: usize,
-        Searched {
+    fn searched(&mut self, index: usize, searched: &Searched) -> Result<()> {
+        let Searched {
             task,
             report,
             lines,
-        }: &Searched,
-    ) -> Result<()> {
-        let Format { args, options } = self.format;
+        } = searched;
+        let args = self.format.args;
         self.count(report);
-        if !args.json && self.heading != Some(report.goal.size()) {
-            let gap = if self.heading.replace(report.goal.size()).is_some() {
-                "\n"
-            } else {
-                ""
-            };
-            self.output.line(format_args!(
-                "{gap}{}",
-                text::heading(&options.goal, &report.goal, args.notation.notation)
-            ))?;
-        }
-        self.output.write(|bytes| bytes.write_all(lines))?;
+        let heading = self.heading(report);
+        self.output.write(|bytes| {
+            bytes.write_all(heading.as_bytes())?;
+            bytes.write_all(lines)
+        })?;
         if args.show {
             self.show(task, report)?;
         }
@@ -214,6 +156,18 @@ impl<'a> Printer<'a> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The lines that name the goal and the notation, if they are due.
+    fn heading(&mut self, report: &Report) -> String {
+        let (Format { args, options }, size) = (self.format, report.goal.size());
+        let gap = match self.heading.replace(size) {
+            last if args.json || last == Some(size) => return String::new(),
+            Some(_) => "\n",
+            None => "",
+        };
+        let heading = text::heading(&options.goal, &report.goal, args.notation.notation);
+        format!("{gap}{heading}\n")
     }
 
     fn count(&mut self, report: &Report) {
@@ -263,13 +217,8 @@ impl<'a> Printer<'a> {
     fn write_files(&mut self, task: &Task, report: &Report) {
         let Format { args, options } = self.format;
         if let Some(path) = &args.trace {
-            self.save(
-                path,
-                report
-                    .trace
-                    .clone()
-                    .ok_or_else(|| "there was no search".into()),
-            );
+            let trace = report.trace.clone();
+            self.save(path, trace.ok_or_else(|| "there was no search".into()));
         }
         if let Some(path) = &args.svg {
             self.save(path, svg::picture(&task.board, report, options.metric));
@@ -278,7 +227,13 @@ impl<'a> Printer<'a> {
 
     /// Writes a file, or says why not. The rest of the batch goes on either way.
     fn save(&mut self, path: &Path, contents: Result<String, String>) {
-        match contents.map(|contents| write_file(path, contents)) {
+        let write = |contents: String| match path == Path::new("-") {
+            true => self
+                .output
+                .write(|bytes| bytes.write_all(contents.as_bytes())),
+            false => write_file(path, contents),
+        };
+        match contents.map(write) {
             Ok(Ok(())) => {}
             Ok(Err(error)) => {
                 self.failed = true;
