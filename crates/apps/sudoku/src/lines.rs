@@ -7,8 +7,9 @@ const MAX_LINE: usize = 1 << 16;
 
 #[derive(Debug)]
 pub(crate) struct Lines<R> {
-    /// `None` once it has ended or failed.
-    input: Option<R>,
+    pub(crate) input: R,
+    /// Whether the input has ended or failed.
+    is_done: bool,
     line: Vec<u8>,
     /// Whether the last line ended with a carriage return, which a line feed may complete.
     after_return: bool,
@@ -17,7 +18,8 @@ pub(crate) struct Lines<R> {
 impl<R: BufRead> Lines<R> {
     pub(crate) fn new(input: R) -> Self {
         Self {
-            input: Some(input),
+            input,
+            is_done: false,
             line: Vec::new(),
             after_return: false,
         }
@@ -26,18 +28,14 @@ impl<R: BufRead> Lines<R> {
     /// The next line without its LF, CRLF or CR. After an error there is none.
     pub(crate) fn next(&mut self) -> io::Result<Option<&[u8]>> {
         self.line.clear();
-        let read = self.read();
-        if !matches!(read, Ok(true)) {
-            self.input = None;
-        }
+        let read = if self.is_done { Ok(false) } else { self.read() };
+        self.is_done = !matches!(read, Ok(true));
         Ok((read? || !self.line.is_empty()).then_some(&self.line))
     }
 
     /// Reads up to a line's end, and says whether there was one.
     fn read(&mut self) -> io::Result<bool> {
-        let Some(input) = &mut self.input else {
-            return Ok(false);
-        };
+        let input = &mut self.input;
         if std::mem::take(&mut self.after_return) && input.fill_buf()?.starts_with(b"\n") {
             input.consume(1);
         }

@@ -102,6 +102,11 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
+    /// The input that it reads from.
+    pub fn get_ref(&self) -> &R {
+        &self.lines.input
+    }
+
     fn read_line(&mut self) -> Option<Numbered> {
         let mut follows_gap = false;
         loop {

@@ -1,7 +1,7 @@
 //! `deepen sudoku`.
 
 use std::fmt::{self, Display};
-use std::io::{BufRead, Cursor};
+use std::io::{BufReader, Cursor, Read};
 use std::iter;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,8 @@ use crate::resources::ResourceArgs;
 const PARCEL: u64 = 64;
 /// The memory for one more puzzle in each parcel, as a batch holds a few thousand parcels.
 const BYTES_PER_PLACE: u64 = 1 << 19;
+/// With this much text at hand, the next puzzle can be read without waiting for more.
+const AT_HAND: usize = 2 << 10;
 /// How many finished parcels may wait behind a slow one.
 const WINDOW: usize = 2048;
 
@@ -56,15 +58,15 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let output = Output::new();
     let (name, input) = reported(open(&args.file), args.json, &output)?;
     let solver = solver()?.limits(args.limits.limits());
-    let (parcel, mut worst) = (parcel(&args), None);
-    let mut reader = Reader::new(input);
-    let parcels = iter::repeat_with(|| Vec::from_iter(reader.by_ref().take(parcel)));
+    let (size, mut worst) = (parcel_size(&args), None);
+    let mut reader = Reader::new(BufReader::with_capacity(256 << 10, input));
+    let parcels = iter::from_fn(|| next_parcel(&mut reader, size));
     let answer = |entry: Result<Entry, ReadError>| match entry {
         Ok(entry) => Record::solving(&entry.grid, &solver, &args),
         Err(error) => Record::invalid(format!("{name}: {error}")),
     };
     Batch::new().window(WINDOW).until(&interrupted).run(
-        parcels.take_while(|entries| !entries.is_empty()),
+        parcels,
         |entries, _| Vec::from_iter(entries.into_iter().map(answer)),
         |done| {
             done.value.iter().try_for_each(|record| {
@@ -81,12 +83,27 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     reported(exit, args.json, &output)
 }
 
-/// Puzzles go one by one if one may be slow, or the next may be slow to arrive.
-fn parcel(args: &Args) -> usize {
-    if args.count || !args.file.is_file() {
+/// Counts go one by one, as any of them may be slow.
+fn parcel_size(args: &Args) -> usize {
+    if args.count {
         return 1;
     }
     (args.resources.memory() / BYTES_PER_PLACE).clamp(1, PARCEL) as usize
+}
+
+/// Up to `size` puzzles, but none that might be slow to arrive and so hold back the others.
+fn next_parcel(
+    reader: &mut Reader<BufReader<impl Read>>,
+    size: usize,
+) -> Option<Vec<Result<Entry, ReadError>>> {
+    let mut parcel = vec![reader.next()?];
+    while parcel.len() < size
+        && reader.get_ref().buffer().len() >= AT_HAND
+        && let Some(entry) = reader.next()
+    {
+        parcel.push(entry);
+    }
+    Some(parcel)
 }
 
 fn solver() -> Result<Solver> {
@@ -102,7 +119,7 @@ fn solver() -> Result<Solver> {
 }
 
 /// The input, and its name for messages.
-fn open(argument: &Path) -> Result<(String, Box<dyn BufRead + Send>)> {
+fn open(argument: &Path) -> Result<(String, Box<dyn Read + Send>)> {
     let text = argument.to_string_lossy();
     let cells = text
         .chars()
