@@ -11,6 +11,7 @@ use crate::exit::{Exit, bad_input};
 /// Play Gomoku (five in a row), in the terminal or under a Gomocup manager
 ///
 /// Without --play, it reads the Gomocup protocol on standard input.
+/// It searches on one thread, with a table of 64 MiB by default.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]

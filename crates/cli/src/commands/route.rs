@@ -1,12 +1,12 @@
 //! `deepen route`.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use deepen_routing::{Improvement, Instance, Report, Solver};
 use deepen_search::Stop;
-use indicatif::ProgressBar;
 use serde::Serialize;
 
 use super::invalid::reported;
@@ -15,10 +15,14 @@ use crate::input::Input;
 use crate::limits::LimitArgs;
 use crate::output::{Output, write_file};
 use crate::resources::ResourceArgs;
+use crate::status_line;
+use crate::words::counted;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// A run with no limit of its own also ends when this many fresh starts come to the same cost.
 const DEFAULT_PATIENCE: u32 = 20;
+/// The time between two reports of progress.
+const REDRAW: Duration = Duration::from_millis(100);
 /// Far more than the largest instance that can be solved takes.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -120,17 +124,27 @@ fn solve(args: &Args, instance: &Instance) -> Result<Report> {
         .max_nodes(iterations)
         .timeout(args.limits.timeout.or(is_open.then_some(DEFAULT_TIME)))
         .max_memory(usize::try_from(args.resources.memory()).ok());
-    let spinner = ProgressBar::new_spinner();
     let solver = Solver::new()
         .seed(args.seed)
         .patience(is_open.then_some(DEFAULT_PATIENCE))
         .improvement(args.improve.into());
-    let report = solver.solve_with_progress(instance, &limits, |iterations, cost| {
-        spinner.set_message(format!("cost {cost} after {iterations} iterations"));
-        spinner.tick();
-    });
-    spinner.finish_and_clear();
+    let report = solver.solve_with_progress(instance, &limits, progress());
+    status_line::erase();
     Ok(report?)
+}
+
+/// Shows the best cost now and then, if there is a terminal to show it on.
+fn progress() -> impl FnMut(u64, u64) {
+    let mut drawn = io::stderr().is_terminal().then(Instant::now);
+    move |iterations, cost| {
+        if drawn.is_some_and(|at| at.elapsed() >= REDRAW) {
+            status_line::show(
+                &format!("cost {cost} after {}", counted(iterations, "iteration")),
+                None,
+            );
+            drawn = Some(Instant::now());
+        }
+    }
 }
 
 fn print(args: &Args, report: &Report, status: &str, output: &Output) -> Result<()> {

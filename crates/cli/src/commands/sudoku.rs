@@ -60,7 +60,8 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let solver = solver()?.limits(args.limits.limits());
     let (size, mut worst) = (parcel_size(&args), None);
     let mut reader = Reader::new(BufReader::with_capacity(256 << 10, input));
-    let parcels = iter::from_fn(|| next_parcel(&mut reader, size));
+    // Ctrl-C cuts the input short, which is no fault of the last puzzle.
+    let parcels = iter::from_fn(|| next_parcel(&mut reader, size).filter(|_| !interrupted()));
     let answer = |entry: Result<Entry, ReadError>| match entry {
         Ok(entry) => Record::solving(&entry.grid, &solver, &args),
         Err(error) => Record::invalid(format!("{name}: {error}")),

@@ -12,6 +12,7 @@ use crate::exit::{Exit, bad_input};
 /// Play Xiangqi (Chinese chess), in the terminal or under a UCI or UCCI interface
 ///
 /// Without --play, it reads UCI or UCCI on standard input. Ranks are 0 to 9 in both.
+/// It searches on one thread, with a table of 64 MiB by default.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]

@@ -4,7 +4,6 @@ use std::fmt::{self, Display};
 use std::iter;
 
 use deepen_paths::{Answer, Grid, Label, Network, Node, Point, Status};
-use indicatif::HumanCount;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::exit::Exit;
@@ -157,7 +156,7 @@ impl<M: Names> Display for Report<'_, M> {
             let steps = counted(route.places.len() - 1, "step");
             write!(f, "cost {}, {steps}, ", text_cost(route.cost))?;
         }
-        write!(f, "{} expanded", HumanCount(stats.counts.expanded))?;
+        write!(f, "{} expanded", counted(stats.counts.expanded, "node"))?;
         self.contradicted().map_or(Ok(()), |expected| {
             write!(f, " (the scenario says {expected})")
         })
