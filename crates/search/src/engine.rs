@@ -79,7 +79,11 @@ pub trait Split: Engine + Sized {
         listener: &mut dyn Listener<Self::Move, Self::Cost>,
     ) -> Result<Frontier<Self::Move, Self::Cost>, Error> {
         Frontier::by_levels(units, &mut |prefix, children| {
-            self.branch(pass, prefix, children, listener)
+            // A branch is too short for its meter ever to look at the limits.
+            match pass.budget.check() {
+                Ok(()) => self.branch(pass, prefix, children, listener),
+                Err(stop) => Ok(stop.into()),
+            }
         })
     }
 }
@@ -197,6 +201,16 @@ impl<C> Default for Report<C> {
             counts: Counts::default(),
             next_bound: None,
             end: End::Completed,
+        }
+    }
+}
+
+/// The report on work that a limit kept from starting.
+impl<C> From<Stop> for Report<C> {
+    fn from(stop: Stop) -> Self {
+        Self {
+            end: stop.into(),
+            ..Self::default()
         }
     }
 }

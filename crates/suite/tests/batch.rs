@@ -161,6 +161,20 @@ fn an_interruption_delivers_every_item_that_started() {
 }
 
 #[test]
+fn an_item_read_during_an_interruption_is_not_started() {
+    for threads in [1, 3] {
+        let stop = AtomicBool::new(false);
+        let items = (0..).inspect(|_| stop.store(true, SeqCst));
+        let interrupted = || stop.load(SeqCst);
+        let batch = Batch::new().until(&interrupted);
+        assert_eq!(
+            on_threads(threads, || collect(batch, items, |n: u64, _| n)),
+            [0; 0]
+        );
+    }
+}
+
+#[test]
 fn each_thread_makes_its_state_once() {
     let made = AtomicUsize::new(0);
     let make = || made.fetch_add(1, SeqCst);

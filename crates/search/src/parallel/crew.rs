@@ -125,10 +125,7 @@ impl<'a, M: Clone + Send + Sync, C: Cost> Crew<'a, M, C> {
         ledger.record(result);
         // Units can be too short for their meters ever to look at the limits.
         if let Err(stop) = self.pass.budget.check() {
-            ledger.report.merge(Report {
-                end: stop.into(),
-                ..Report::default()
-            });
+            ledger.report.merge(stop.into());
         }
         if ledger.is_over() {
             self.pass.budget.halt();

@@ -161,6 +161,17 @@ fn threads_share_the_node_limit_and_report_units() {
 }
 
 #[test]
+fn splitting_a_pass_stops_at_a_limit() {
+    let mut search = Search::tree(&Ternary::BARREN, 0)
+        .limits(Limits::new().max_nodes(10))
+        .count()
+        .parallel();
+    let outcome = search.dls(20).unwrap();
+    assert_eq!(outcome.status, Status::Stopped(Stop::Nodes));
+    assert!(outcome.stats.counts.generated < 15, "{:?}", outcome.stats);
+}
+
+#[test]
 #[should_panic = "from the problem"]
 fn a_panic_on_any_thread_reaches_the_caller() {
     let problem = Ternary(|node| node == 2_000_000 && panic!("from the problem"));

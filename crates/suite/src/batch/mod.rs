@@ -146,6 +146,8 @@ impl<'a> Batch<'a> {
         let mut index = 0;
         while !(self.interrupted)()
             && let Some(item) = items.next()
+            // The read may have been waiting, and been cut short.
+            && !(self.interrupted)()
         {
             let waiting = unread(index + 1, items.size_hint());
             let value = work(item, Place { index, waiting });

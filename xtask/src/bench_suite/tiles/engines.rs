@@ -82,7 +82,6 @@ fn method(args: &Args, tiles: &Tiles) -> String {
     let note = |engine: &Engine| match engine {
         Engine::Dfs => " DFS visits no board twice.".into(),
         Engine::Dls => format!(" DLS stops at depth {}, set by set.", depths.join(", ")),
-        Engine::Astar => " A* evaluates each board afresh, where IDA* updates its estimate.".into(),
         Engine::Auto => " The tuned solver picks its own tables and pruning.".into(),
         _ => String::new(),
     };
