@@ -70,7 +70,10 @@ fn every_entry_is_the_distance_of_its_pattern() {
             let group = &partition.groups()[0];
             let tables = PatternDatabase::build(&goal, &partition).unwrap();
             for (board, distance) in distances(&goal, group) {
-                let detours = tables.views()[0].detours(&Positions::new(&board, &goal).unwrap());
+                let [detours] = deepen_heuristics::pdb::View::detours(
+                    tables.views(),
+                    &Positions::new(&board, &goal).unwrap(),
+                );
                 assert_eq!(
                     manhattan(&board, &goal, group) + detours.moves(),
                     distance,

@@ -15,7 +15,7 @@ use super::index::Index;
 use super::manhattan::ManhattanBits;
 use super::order::{self, Shuffles, merge};
 use super::shape::Shape;
-use super::table::Table;
+use super::table::{Table, zeroed};
 use super::transpose::transpose;
 
 /// Builds the tables of one [`Index`], sharing the work that does not depend on the shape.
@@ -216,12 +216,4 @@ impl Builder {
 
 fn words_mut(bytes: &mut MmapMut) -> &mut [u32] {
     bytemuck::cast_slice_mut(bytes)
-}
-
-/// Zeroed memory, on huge pages where there are any: tables are read at random.
-fn zeroed(bytes: usize) -> Result<MmapMut, Error> {
-    let memory = MmapMut::map_anon(bytes)?;
-    #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
-    Ok(memory)
 }

@@ -133,6 +133,20 @@ impl Grid {
         }
     }
 
+    /// The cells next to `from` that are nearer to `home`.
+    #[inline]
+    pub(super) fn nearer(&self, from: usize, home: usize) -> Cells {
+        let (here, there) = (self.places[from % 32], self.places[home % 32]);
+        let (cell, width) = (Cells::only(from).0, self.size.width());
+        let when = |is_nearer: bool, cell: u32| if is_nearer { cell } else { 0 };
+        Cells(
+            when(there.0 < here.0, cell >> width)
+                | when(there.0 > here.0, cell << width)
+                | when(there.1 < here.1, cell >> 1)
+                | when(there.1 > here.1, cell << 1),
+        )
+    }
+
     /// The moves, as (from, to), of a tile on `occupied` into the blank's `region`.
     #[inline]
     pub(super) fn slides(

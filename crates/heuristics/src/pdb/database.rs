@@ -108,15 +108,10 @@ impl PatternDatabase {
             .filter(|&home| home != self.goal.blank());
         let distances = tiles.map(|home| self.grid.distance(home, positions.cells()[home].into()));
         let manhattan = distances.sum::<u32>() as u16;
-        let of_view = |n| {
-            self.views
-                .get(n)
-                .map_or_else(Detours::default, |v: &View| v.detours(&positions))
-        };
         Memo {
             positions,
             manhattan,
-            detours: std::array::from_fn(of_view),
+            detours: View::detours(&self.views, &positions),
         }
         .estimate()
     }

@@ -4,8 +4,8 @@
 //! region of the other cells that the blank is in. Its *order* says which tile is on which of those
 //! cells. A table has a *line* for each order, and a line has a bit for each cohort.
 //!
-//! Most moves keep the order and change the cohort a little, so a search stays on a few lines, and
-//! a node's entry often shares a cache line with its parent's.
+//! A horizontal move keeps the order and the number of tiles in each row. Cohorts that are alike in
+//! those numbers lie together, so a node's entry often shares a cache line with its parent's.
 
 use deepen_board::Size;
 
@@ -32,7 +32,7 @@ pub const BINOMIAL: [[u32; MAX_TILES + 1]; 32] = {
 ///
 /// The low 25 bits are the first cohort. The rest hold a three-bit region for each *domino*, a pair of
 /// neighbouring cells: where both are free they are in one region, so a field serves both.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cohorts(u64);
 
 impl Cohorts {
@@ -64,12 +64,14 @@ impl Index {
             grid: Grid::new(size),
             tiles,
             fields: std::array::from_fn(|cell| domino_field(size, cell)),
-            by_rank: Vec::with_capacity(BINOMIAL[size.cells()][tiles] as usize),
+            by_rank: vec![Cohorts::default(); BINOMIAL[size.cells()][tiles] as usize],
             cohorts: 0,
         };
-        for occupied in index.occupancies() {
+        let mut sets: Vec<_> = index.occupancies().enumerate().collect();
+        sets.sort_by_cached_key(|&(_, occupied)| row_counts(size, occupied));
+        for (rank, occupied) in sets {
             let (cohorts, regions) = index.cohorts_from(index.cohorts, occupied);
-            index.by_rank.push(cohorts);
+            index.by_rank[rank] = cohorts;
             index.cohorts += regions;
         }
         index
@@ -136,6 +138,7 @@ impl Index {
 
     /// The cohorts of each set of occupied cells, by the set's rank: the sum of `BINOMIAL[cell][n]`
     /// over its `n`th lowest cell, from `n = 1`.
+    #[inline]
     pub fn by_rank(&self) -> &[Cohorts] {
         &self.by_rank
     }
@@ -157,6 +160,15 @@ impl Index {
     pub fn table_bytes(&self) -> usize {
         order::count(self.tiles).saturating_mul(self.line_bytes())
     }
+}
+
+/// The number of `occupied` cells in each row, as one number.
+fn row_counts(size: Size, occupied: Cells) -> u64 {
+    let (width, rows) = (size.width(), (0..size.height()).rev());
+    let count = |row: usize| (occupied.0 >> (row * width) & ((1 << width) - 1)).count_ones();
+    rows.fold(0, |key, row| {
+        key * (width as u64 + 1) + u64::from(count(row))
+    })
 }
 
 /// Pairs the cells along a path that snakes through the rows.

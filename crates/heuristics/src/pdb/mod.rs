@@ -12,6 +12,7 @@
 mod build;
 mod cells;
 mod database;
+mod descent;
 mod graph;
 mod index;
 mod manhattan;
@@ -30,7 +31,7 @@ pub use database::{Memo, PatternDatabase};
 pub use index::{BINOMIAL, Cohorts, Index};
 pub use partition::Partition;
 pub use shape::{Pattern, Shape};
-pub use table::Table;
+pub use table::{Table, zeroed};
 pub use view::{Detours, Part, Positions, View};
 
 /// The most tiles in one pattern.

@@ -178,12 +178,9 @@ impl Shuffles {
         }
     }
 
-    /// Adds to `target` the images of the orders in `source`.
+    /// Adds to `target` the images of the orders in `source`, under any `kind` but [`Self::KEEP`].
     #[inline]
     pub(super) fn apply(&self, kind: u8, source: &[u32], target: &mut [u32]) {
-        if kind == Self::KEEP {
-            return merge(source, target);
-        }
         let shuffle = &self.shuffles[usize::from(kind)];
         for &(from, to) in &shuffle.straight {
             target[usize::from(to)] |= source[usize::from(from)];
@@ -215,7 +212,10 @@ mod tests {
                     assert_eq!(rank(order.into_iter().take(tiles)), before);
                     carry(&mut order, from, to);
                     let mut image = vec![0; words(tiles)];
-                    shuffles.apply(shuffles.kind(from, to), &only(before), &mut image);
+                    match shuffles.kind(from, to) {
+                        Shuffles::KEEP => image = only(before),
+                        kind => shuffles.apply(kind, &only(before), &mut image),
+                    }
                     assert_eq!(image, only(rank(order.into_iter().take(tiles))));
                 }
             }

@@ -1,8 +1,8 @@
-//! A finished table, and how a distance is read from one bit an entry.
+//! A finished table, and its entries.
 
 use std::sync::Arc;
 
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapMut};
 
 use super::cells::Cells;
 use super::index::{BINOMIAL, Index};
@@ -12,9 +12,9 @@ use super::{Error, MAX_TILES, order};
 /// Where a pattern's tiles and the blank are, on the table's board.
 #[derive(Clone, Copy)]
 pub(super) struct Placing {
-    occupied: Cells,
+    pub(super) occupied: Cells,
     tiles: [u8; 32],
-    blank: usize,
+    pub(super) blank: usize,
 }
 
 impl Placing {
@@ -34,11 +34,23 @@ impl Placing {
     }
 
     #[inline]
-    fn slid(mut self, from: usize, to: usize) -> Self {
+    pub(super) fn slid(mut self, from: usize, to: usize) -> Self {
         self.occupied = (self.occupied - Cells::only(from)) | Cells::only(to);
         self.tiles[to % 32] = self.tiles[from % 32];
         self.blank = from;
         self
+    }
+}
+
+/// A bit of a table that has been found, but not yet read.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a>(&'a u8, u8);
+
+impl Entry<'_> {
+    /// Whether the number of detours is odd.
+    #[inline]
+    pub(super) fn is_odd(self) -> bool {
+        self.0 >> self.1 & 1 == 1
     }
 }
 
@@ -63,9 +75,6 @@ impl AsRef<[u8]> for Table {
 }
 
 impl Table {
-    /// No table is this deep, so a longer walk is lost in a damaged one.
-    const MAX_DISTANCE: u32 = 255;
-
     /// Takes back the [`bytes`](Self::bytes) of a table. Checking that they are intact is up to
     /// the caller: a damaged table may overestimate.
     ///
@@ -94,18 +103,19 @@ impl Table {
     }
 
     /// Its layout.
+    #[inline]
     pub fn index(&self) -> &Index {
         &self.index
     }
 
     /// Its lines, [`Index::table_bytes`] long in all. Bits count from the lowest of each byte.
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// Whether the number of detours is odd.
     #[inline]
-    pub(super) fn is_odd(&self, placing: &Placing) -> bool {
+    pub(super) fn entry(&self, placing: &Placing) -> Entry<'_> {
         let (mut rank, mut order) = (0, order::Ranker::default());
         for (cell, nth) in placing
             .occupied
@@ -117,34 +127,17 @@ impl Table {
         }
         let cohort = self.index.by_rank()[rank as usize].cohort(self.index.field(placing.blank));
         let order = order.rank();
-        self.bytes[order * self.index.line_bytes() + cohort / 8] >> (cohort % 8) & 1 == 1
+        Entry(
+            &self.bytes[order * self.index.line_bytes() + cohort / 8],
+            cohort as u8 % 8,
+        )
     }
 
-    /// Counts the detours on a shortest way home, by walking it. Placings that cannot get home
-    /// count only those met before the walk gets stuck.
-    pub(super) fn detours(&self, mut placing: Placing) -> u32 {
-        let mut odd = self.is_odd(&placing);
-        let mut detours = 0;
-        for _ in 0..Self::MAX_DISTANCE {
-            let region = self.index.grid.region(placing.occupied, placing.blank);
-            if self.is_home(&placing, region) {
-                break;
-            } else if let Some(next) = self.downhill(&placing, region, true, odd) {
-                placing = next;
-            } else if let Some(next) = self.downhill(&placing, region, false, !odd) {
-                (placing, odd, detours) = (next, !odd, detours + 1);
-            } else {
-                break;
-            }
-        }
-        detours
-    }
-
-    fn home_of(&self, placing: &Placing, cell: usize) -> usize {
+    pub(super) fn home_of(&self, placing: &Placing, cell: usize) -> usize {
         self.homes[usize::from(placing.tiles[cell % 32])].into()
     }
 
-    fn is_home(&self, placing: &Placing, region: Cells) -> bool {
+    pub(super) fn is_home(&self, placing: &Placing, region: Cells) -> bool {
         placing.occupied == self.shape.homes
             && region.contains(self.shape.blank)
             && placing
@@ -152,23 +145,15 @@ impl Table {
                 .iter()
                 .all(|cell| self.home_of(placing, cell) == cell)
     }
+}
 
-    /// A neighbour whose bit is `odd`, by a move towards its tile's home or else away from it.
-    #[inline]
-    fn downhill(
-        &self,
-        placing: &Placing,
-        region: Cells,
-        towards: bool,
-        odd: bool,
-    ) -> Option<Placing> {
-        let grid = &self.index.grid;
-        grid.slides(placing.occupied, region)
-            .filter(|&(from, to)| {
-                let home = self.home_of(placing, from);
-                (grid.distance(to, home) < grid.distance(from, home)) == towards
-            })
-            .map(|(from, to)| placing.slid(from, to))
-            .find(|next| self.is_odd(next) == odd)
-    }
+/// Zeroed memory for a table, on huge pages where there are any: tables are read at random.
+///
+/// # Errors
+/// If the system refuses it.
+pub fn zeroed(bytes: usize) -> std::io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes)?;
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use deepen_board::Board;
 
-use super::Error;
 use super::cells::{Cells, MAX_CELLS};
 use super::shape::Pattern;
 use super::table::{Placing, Table};
+use super::{Error, descent};
 
 /// Where each tile of a board is, by its home. Naming tiles by their homes makes all goals alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,9 +57,12 @@ impl Positions {
         Some(home)
     }
 
+    /// Exchanges the blank with the tile of `home`, if the board has it.
     #[inline]
-    pub(super) fn slide_home(&mut self, home: usize) {
-        self.cells.swap(home, self.blank_home.into());
+    pub fn slide_home(&mut self, home: usize) {
+        if self.cells.get(home).is_some_and(|&cell| cell != u8::MAX) {
+            self.cells.swap(home, self.blank_home.into());
+        }
     }
 }
 
@@ -91,16 +94,21 @@ impl Part {
         &self.table
     }
 
-    /// How often its tiles must step away from their homes. Each detour adds two moves to their
-    /// Manhattan distance. This takes a walk through the table, of some microseconds.
-    pub fn detours(&self, positions: &Positions) -> u32 {
-        self.table.detours(self.placing(positions))
+    /// How often the tiles of each of `parts` must step away from their homes. Each detour adds two
+    /// moves to their Manhattan distance. This takes a walk through each table, of a microsecond or
+    /// more, and several walks take little longer than one.
+    pub fn detours<'a>(
+        parts: impl IntoIterator<Item = &'a Self>,
+        positions: &Positions,
+    ) -> Vec<u8> {
+        let start = |part: &'a Self| (part.table(), part.placing(positions));
+        descent::detours(parts.into_iter().map(start))
     }
 
     /// Whether its [`detours`](Self::detours) are odd. This takes one look at the table.
     #[inline]
     pub fn is_odd(&self, positions: &Positions) -> bool {
-        self.table.is_odd(&self.placing(positions))
+        self.table.entry(&self.placing(positions)).is_odd()
     }
 
     /// The detours just after one of a part's tiles has moved, from those `before` and whether
@@ -166,13 +174,15 @@ impl View {
             .filter(|&part| part < self.parts.len())
     }
 
-    /// The detours of each part.
-    pub fn detours(&self, positions: &Positions) -> Detours {
-        let mut detours = Detours::default();
-        for (count, part) in detours.0.iter_mut().zip(&self.parts) {
-            *count = part.detours(positions) as u8;
+    /// The detours of the first `N` of `views`, and none for those that are missing.
+    pub fn detours<const N: usize>(views: &[Self], positions: &Positions) -> [Detours; N] {
+        let views = &views[..views.len().min(N)];
+        let mut found = Part::detours(views.iter().flat_map(Self::parts), positions).into_iter();
+        let mut all = [Detours::default(); N];
+        for (detours, view) in all.iter_mut().zip(views) {
+            detours.0[..view.parts.len()].fill_with(|| found.next().unwrap_or(0));
         }
-        detours
+        all
     }
 
     /// Brings `detours` up to date just after the tile of `home` has moved.

@@ -19,7 +19,7 @@ use memmap2::{Mmap, MmapOptions};
 
 const MAGIC: [u8; 8] = *b"deepentb";
 /// Raised whenever the content of any kind of table changes.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// A cache line, so that tables start on one.
 const HEADER: usize = 64;
 /// The ending of a file that is still being written, or whose writer was killed.

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use bytesize::ByteSize;
 use deepen_heuristics::pdb;
 use deepen_search::Cancel;
-use memmap2::{Mmap, MmapMut};
+use memmap2::Mmap;
 
 use super::shelf::wait_for;
 use super::{Cache, Damage, TABLE, file};
@@ -197,9 +197,7 @@ fn apart<B: Send>(build: impl FnOnce() -> Result<B, TableError> + Send) -> Resul
 }
 
 fn in_memory(bytes: &[u8]) -> io::Result<Mmap> {
-    let mut copy = MmapMut::map_anon(bytes.len())?;
-    #[cfg(target_os = "linux")]
-    let _ = copy.advise(memmap2::Advice::HugePage);
+    let mut copy = pdb::zeroed(bytes.len())?;
     copy.copy_from_slice(bytes);
     copy.make_read_only()
 }

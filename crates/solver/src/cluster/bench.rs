@@ -172,7 +172,7 @@ impl<'a> Bench<'a> {
         let memory = || self.solver.memory();
         let workshop = self.solver.workshop(&memory)?;
         let kernel = workshop.kernel(&brief.recipe, &brief.board, &brief.goal, &self.stop)?;
-        Ok(kernel.with_margins(&brief.margins))
+        Ok(kernel.narrowed(&brief.margins))
     }
 }
 

@@ -7,7 +7,8 @@ use fearless_simd::prelude::*;
 
 use super::guide::{Guide, Lens, NOWHERE};
 use super::lanes::{Aligned, BLOCK, Lanes, Lut, NUMBERS, Plane, WIDEST, prefetch, vectors};
-
+use super::margins::Margins;
+use super::read::Reader;
 use super::stack::{Layout, Stack};
 use crate::automaton::{Exit, Row};
 
@@ -69,8 +70,8 @@ static TRAIL_BITS: Lut = {
 pub(super) struct Cutoff<'a> {
     /// The most that depth plus estimate may be.
     pub(super) room: u8,
-    /// By a quarter of the moves left, how many of them a node must have to spare.
-    pub(super) margins: &'a Lut,
+    /// Those of a probe.
+    pub(super) margins: Option<&'a Margins>,
 }
 
 /// The nodes that are being worked on.
@@ -135,10 +136,15 @@ impl Block {
             }
             cell.store(&mut self.planes[guide.blank_home], at);
             moved.store(&mut self.moved, at);
-            manhattan_rise(guide, moved, cell, blank).store(&mut self.rise, at);
+            let (rise, drag_rise) = rises(guide, moved, cell, blank);
+            rise.store(&mut self.rise, at);
             let depth = self.record(layout, step, at);
-            let left = V::simd_from(simd, cutoff.room).saturating_sub(depth);
-            let cap = left.saturating_sub((left >> 2).min(31).look_up(cutoff.margins));
+            let mut cap = V::simd_from(simd, cutoff.room).saturating_sub(depth);
+            if let Some(margins) = cutoff.margins {
+                let drag = V::load(simd, &self.planes[layout.drag()], at) + drag_rise;
+                drag.store(&mut self.planes[layout.drag()], at);
+                cap = cap.saturating_sub(margins.of_each(drag, cap));
+            }
             let exists = V::load(simd, &NUMBERS, at).simd_le((self.len - 1) as u8);
             exists
                 .select(cap, V::simd_from(simd, 0))
@@ -171,15 +177,15 @@ impl Block {
         simd: S,
         layout: Layout,
         view: usize,
-        read: Option<(&Lens, &Plane, &Plane)>,
+        read: Option<(&Lens, &Reader)>,
         goals: &mut Vec<Trail>,
     ) {
         let zero = V::simd_from(simd, 0);
         for at in vectors::<S, V>(self.len) {
             let mut rise = V::load(simd, &self.rise, at);
-            if let Some((lens, parts, entries)) = read {
-                let bit = V::load(simd, parts, at).look_up(&lens.bit_of);
-                let is_even = (V::load(simd, entries, at) & 1).simd_eq(zero);
+            if let Some((lens, reader)) = read {
+                let bit = V::load(simd, &reader.addresses.parts, at).look_up(&lens.bit_of);
+                let is_even = reader.is_even::<S, V>(simd, at);
                 let parities = &mut self.planes[layout.parities(view)];
                 let before = V::load(simd, parities, at);
                 let flip = (before ^ is_even.select(zero, bit)) & bit;
@@ -220,7 +226,8 @@ impl Block {
         if size_of_val(automaton) > 1 << 17 {
             let alive = self.muster::<S, V>(simd);
             for &node in &self.living[..alive] {
-                prefetch(automaton, self.states[usize::from(node)] as usize);
+                let state = self.states[usize::from(node)];
+                prefetch(automaton.as_ptr().wrapping_add(state as usize));
             }
         }
     }
@@ -250,54 +257,60 @@ impl Block {
         stack: &mut Stack,
     ) {
         stack.reserve(layout);
+        let children = self.list_moves(automaton, stack);
+        let mut start = 0;
+        while start < children {
+            // The children whose parents are in one vector are a shuffle of it.
+            let at = usize::from(self.parents[start]) / V::LEN * V::LEN;
+            let parents = V::load(simd, &self.parents, start) - at as u8;
+            let new = stack.planes[stack.len + start..].chunks_exact_mut(stack.stride);
+            for (new, old) in new.zip(&self.planes.0[..layout.planes]) {
+                V::load(simd, old, at % BLOCK)
+                    .swizzle_dyn(parents)
+                    .store(new, 0);
+            }
+            start += parents.simd_lt(V::LEN as u8).to_bitmask().trailing_ones() as usize;
+        }
+        stack.len += children;
+    }
+
+    /// Puts the exits and states of the children on the stack, and returns their number.
+    #[inline(never)]
+    fn list_moves(&mut self, automaton: &[Row], stack: &mut Stack) -> usize {
         const ROOM: usize = 4 * BLOCK;
         let states = &mut stack.states[stack.len..][..ROOM + 4];
         let exits = &mut stack.exits[stack.len..][..ROOM + 4];
         let mut children = 0;
         for &node in &self.living[..self.alive] {
             // Whole rows are stored, and the next overwrites what was not a move.
-            let (row, at) = (
-                &automaton[self.states[usize::from(node)] as usize],
-                children % ROOM,
-            );
-            states[at..at + 4].copy_from_slice(row);
+            let row = automaton[self.states[usize::from(node)] as usize];
+            let at = children % ROOM;
+            states[at..at + 4].copy_from_slice(&row);
             exits[at..at + 4].copy_from_slice(&row[3].to_le_bytes());
             self.parents[at..at + 4].fill(node);
             children += (row[3] >> 24) as usize;
         }
-        let mut start = 0;
-        while start < children {
-            // The children whose parents are in one vector are a shuffle of it.
-            let at = usize::from(self.parents[start]) / V::LEN * V::LEN;
-            let parents = V::load(simd, &self.parents, start) - at as u8;
-            for (new, old) in stack
-                .planes
-                .chunks_exact_mut(stack.stride)
-                .zip(&self.planes.0[..layout.planes])
-            {
-                V::load(simd, old, at)
-                    .swizzle_dyn(parents)
-                    .store(new, stack.len + start);
-            }
-            start += parents.simd_lt(V::LEN as u8).to_bitmask().trailing_ones() as usize;
-        }
-        stack.len += children;
+        children
     }
 }
 
-/// 1 where the tile of `home` moves away from it by going `from` one cell `to` the next, else -1.
+/// What the tile of `home` adds to the Manhattan distance and to the drag by going `from` one cell
+/// `to` the next.
 #[inline(always)]
-fn manhattan_rise<S: Simd, V: Lanes<S>>(guide: &Guide, home: V, from: V, to: V) -> V {
-    let column = from.look_up(&guide.columns);
-    let vertical = column.simd_eq(to.look_up(&guide.columns));
-    let line = vertical.select(from.look_up(&guide.rows), column);
-    let home_line = vertical.select(home.look_up(&guide.rows), home.look_up(&guide.columns));
-    let forward = to.simd_gt(from);
-    let towards = forward
-        .select(home_line, line)
-        .simd_gt(forward.select(line, home_line));
-    towards.select(
-        V::simd_from(home.token(), u8::MAX),
-        V::simd_from(home.token(), 1),
+fn rises<S: Simd, V: Lanes<S>>(guide: &Guide, home: V, from: V, to: V) -> (V, V) {
+    let vertical = from
+        .look_up(&guide.columns)
+        .simd_eq(to.look_up(&guide.columns));
+    let [home, from, to] = [
+        vertical.select(home.look_up(&guide.rows), home.look_up(&guide.columns)),
+        vertical.select(from.look_up(&guide.rows), from.look_up(&guide.columns)),
+        vertical.select(to.look_up(&guide.rows), to.look_up(&guide.columns)),
+    ];
+    let (before, after) = (from.max(home) - from.min(home), to.max(home) - to.min(home));
+    let away = after.simd_gt(before);
+    let drag = before + after - 2;
+    (
+        after - before,
+        away.select(drag, V::simd_from(home.token(), 0) - drag),
     )
 }

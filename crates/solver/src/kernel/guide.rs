@@ -41,7 +41,7 @@ pub(super) struct Facet {
     /// From the blank's cell to its field in the table's index.
     pub(super) fields: Lut,
     /// The plane of each of the table's tiles.
-    pub(super) planes: [u8; Guide::MAX_TILES],
+    pub(super) planes: [usize; Guide::MAX_TILES],
 }
 
 impl Guide {
@@ -102,7 +102,7 @@ fn tile_counts(view: &View) -> impl Iterator<Item = usize> {
 }
 
 impl Lens {
-    fn new(size: Size, view: &View) -> Self {
+    pub(super) fn new(size: Size, view: &View) -> Self {
         let parts = view.parts();
         Self {
             part_of: Lut::from_fn(|home| view.part_of(home).unwrap_or(parts.len()) as u8),
@@ -117,12 +117,11 @@ impl Facet {
     fn new(size: Size, part: &Part) -> Self {
         let pattern = part.pattern();
         let table_cell = |cell| (cell < size.cells()).then(|| pattern.table_cell(cell));
-        let plane = |tile| {
+        let plane = |tile: usize| {
             pattern
                 .tiles()
                 .get(tile)
-                .copied()
-                .unwrap_or(Layout::NOWHERE as u8)
+                .map_or(Layout::NOWHERE, |home| usize::from(*home))
         };
         Self {
             cells: Lut::from_fn(|cell| table_cell(cell).map_or(NOWHERE, |cell| cell as u8)),

@@ -93,11 +93,10 @@ pub(super) fn vectors<S: Simd, V: Lanes<S>>(nodes: usize) -> impl Iterator<Item 
     (0..nodes.div_ceil(V::LEN)).map(|n| n * V::LEN % BLOCK)
 }
 
-/// Starts fetching `values[at]` into the cache, without waiting for it.
+/// Starts fetching what is at `address` into the cache, without waiting for it.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-pub(super) fn prefetch<T>(values: &[T], at: usize) {
-    let address = values.as_ptr().wrapping_add(at);
+pub(super) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has this hint, which cannot fault at any address.
     unsafe {

@@ -7,7 +7,7 @@
 use deepen_heuristics::pdb::BINOMIAL;
 use fearless_simd::prelude::*;
 
-use super::block::Planes;
+use super::block::{Block, Planes};
 use super::guide::{Guide, Lens, NOWHERE};
 use super::lanes::{Aligned, BLOCK, Lanes, Lut, Plane, vectors};
 
@@ -52,41 +52,36 @@ const WEIGHTS: [(usize, u8); Guide::MAX_TILES] = [
 #[derive(Default)]
 pub(super) struct Addresses {
     pub(super) parts: Plane,
-    /// The rank of the occupied cells, and in the highest byte the blank's field.
-    cohorts: Aligned<u32, BLOCK>,
-    lines: Aligned<u16, BLOCK>,
-    fields: Plane,
+    /// The rank of the occupied cells.
+    pub(super) ranks: Aligned<u32, BLOCK>,
+    pub(super) lines: Aligned<u16, BLOCK>,
+    /// The blank's field in the cohorts of that rank.
+    pub(super) fields: Plane,
     digits: [Plane; DIGITS],
     order: [Plane; 3],
 }
 
 impl Addresses {
-    /// The rank, field and line of a node.
+    /// The part that a living node reads.
     #[inline(always)]
-    pub(super) fn of(&self, node: u8) -> (usize, u8, u64) {
-        let cohort = self.cohorts[usize::from(node)];
-        (
-            cohort as usize % (1 << 24),
-            (cohort >> 24) as u8,
-            self.lines[usize::from(node)].into(),
-        )
+    pub(super) fn part(&self, node: u8) -> usize {
+        usize::from(self.parts[usize::from(node)]) % Guide::MAX_PARTS
     }
 
-    /// Finds them for `nodes` nodes, in which the tiles of `moved` have moved to `blanks`' cells.
+    /// Finds them for the nodes of a `block`.
     #[inline(always)]
     pub(super) fn locate<S: Simd, V: Lanes<S>>(
         &mut self,
         simd: S,
         lens: &Lens,
-        planes: &Planes,
-        moved: &Plane,
-        blanks: &Plane,
-        nodes: usize,
+        block: &Block,
+        blank_home: usize,
     ) {
+        let (planes, nodes) = (&block.planes, block.len);
         for at in vectors::<S, V>(nodes) {
-            let part = V::load(simd, moved, at).look_up(&lens.part_of);
+            let part = V::load(simd, &block.moved, at).look_up(&lens.part_of);
             part.store(&mut self.parts, at);
-            let blank = V::load(simd, blanks, at);
+            let blank = V::load(simd, &planes[blank_home], at);
             if lens.most_tiles <= 6 {
                 self.locate_vector::<S, V, 6>(lens, planes, part, blank, at);
             } else {
@@ -114,7 +109,7 @@ impl Addresses {
             let is_this = part.simd_eq(V::simd_from(simd, number));
             field = is_this.select(blank.look_up(&facet.fields), field);
             for (cell, &plane) in cells.iter_mut().zip(&facet.planes) {
-                let on_board = V::load(simd, &planes[plane.into()], at);
+                let on_board = V::load(simd, &planes[plane], at);
                 *cell = is_this.select(on_board.look_up(&facet.cells), *cell);
             }
         }
@@ -139,13 +134,8 @@ impl Addresses {
             }
         });
 
-        for (sum, plane) in digits
-            .into_iter()
-            .zip(&mut self.digits)
-            .chain(order.into_iter().zip(&mut self.order))
-        {
-            sum.store(plane, at);
-        }
+        for_tiles!(n in 0 1 2 3 => { digits[n].store(&mut self.digits[n], at) });
+        for_tiles!(n in 0 1 2 => { order[n].store(&mut self.order[n], at) });
     }
 
     /// Puts the bytes together. The compiler vectorises this by itself.
@@ -153,8 +143,7 @@ impl Addresses {
     fn widen(&mut self, at: usize, lanes: usize) {
         for node in at..at + lanes {
             let digit = |n: usize| u32::from(self.digits[n][node]) << (DIGIT_BITS * n);
-            self.cohorts[node] =
-                digit(0) + digit(1) + digit(2) + digit(3) + (u32::from(self.fields[node]) << 24);
+            self.ranks[node] = digit(0) + digit(1) + digit(2) + digit(3);
         }
         for node in at..at + lanes {
             let order = |n: usize| u16::from(self.order[n][node]);

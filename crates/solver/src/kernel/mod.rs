@@ -11,14 +11,18 @@
 //! | `walk` | the loop over blocks |
 //! | `block`, `locate`, `read` | its stages |
 //! | `stack`, `node` | open nodes, in planes and singly |
+//! | `batch` | the same lookups, for samples |
+//! | `margins` | the narrowing of probes |
 //! | `split` | units, for threads and other processes |
 //! | `guide` | the goal and its tables, as lookups |
 //! | `lanes`, `simd` | vectors, and the choice of instruction set |
 
+mod batch;
 mod block;
 mod guide;
 mod lanes;
 mod locate;
+mod margins;
 mod node;
 mod read;
 mod simd;
@@ -37,9 +41,10 @@ use deepen_heuristics::pdb::Positions;
 use deepen_search::engine::{End, Engine, Listener, Pass, Report, Seek};
 use deepen_search::{Budget, Counts, Error, Limits, Meter, Stop};
 
+pub(crate) use self::batch::{Nursery, Queries};
 use self::block::{Cutoff, Trail};
 pub(crate) use self::guide::Guide;
-use self::lanes::{Aligned, Lut};
+use self::margins::Margins;
 pub(crate) use self::node::{Node, Slid};
 pub use self::simd::{Simd, SimdError};
 use self::walk::{Walk, Workspace};
@@ -52,13 +57,13 @@ pub(crate) struct Kernel {
     guide: Arc<Guide>,
     automaton: Option<Arc<Automaton>>,
     root: Node,
-    margins: Lut,
+    margins: Option<Arc<Margins>>,
     peak_memory: usize,
 }
 
 impl Kernel {
     /// Depths and estimates are bytes. No board with a higher bound could be solved in a lifetime.
-    const MAX_BOUND: u32 = 250;
+    pub(crate) const MAX_BOUND: u32 = 250;
 
     /// Without an automaton, only the move that undoes the last is left out.
     pub(crate) fn new(
@@ -73,25 +78,24 @@ impl Kernel {
             guide,
             automaton,
             root,
-            margins: Aligned::default(),
+            margins: None,
             peak_memory: 0,
         }
     }
 
-    /// A kernel that also cuts off a node with `left` moves to go unless it has `margin(left)` of
-    /// them to spare. It may miss solutions, so its passes prove nothing.
-    pub(crate) fn narrowed(&self, margin: impl Fn(u32) -> u8) -> Self {
-        let margins = Lut::from_fn(|quarter| {
-            if quarter == 0 {
-                0
-            } else {
-                margin(4 * quarter as u32)
-            }
-        });
+    /// A kernel that also cuts off nodes by the [`margins`] that these `allowances` make, if there
+    /// are any. It may miss solutions, so its passes prove nothing.
+    pub(crate) fn narrowed(&self, allowances: &[u8]) -> Self {
         Self {
-            margins,
+            margins: Margins::new(allowances).map(Arc::new),
             ..self.clone()
         }
+    }
+
+    /// The allowances that it was [`narrowed`](Self::narrowed) by.
+    pub(crate) fn margins(&self) -> Vec<u8> {
+        let margins = self.margins.as_ref();
+        margins.map_or_else(Vec::new, |margins| margins.allowances.clone())
     }
 
     pub(crate) fn guide(&self) -> &Arc<Guide> {
@@ -196,7 +200,7 @@ impl Unit<'_> {
                 let room = self.bound.saturating_sub(depth) as u8;
                 let cutoff = Cutoff {
                     room,
-                    margins: &self.kernel.margins,
+                    margins: self.kernel.margins.as_deref(),
                 };
                 let walk = Walk {
                     guide,

@@ -1,9 +1,10 @@
 //! Single nodes, for the few steps above the blocks.
 
 use deepen_board::Move;
-use deepen_heuristics::pdb::{Detours, Positions};
+use deepen_heuristics::pdb::{Detours, Positions, View};
 
 use super::guide::Guide;
+use super::margins::drag;
 use crate::automaton::{Automaton, Exit};
 
 /// A board with its estimates and its state in the automaton.
@@ -29,15 +30,11 @@ impl Node {
         let manhattan = tiles
             .map(|home| guide.distance(home, positions.cells()[home].into()))
             .sum();
-        let mut detours = [Detours::default(); Guide::MAX_VIEWS];
-        for (detours, view) in detours.iter_mut().zip(&guide.views) {
-            *detours = view.detours(&positions);
-        }
         Self {
             positions,
             state: None,
             manhattan,
-            detours,
+            detours: View::detours(&guide.views, &positions),
         }
     }
 
@@ -46,21 +43,39 @@ impl Node {
         self.manhattan + detours.max().unwrap_or(0)
     }
 
+    /// See [`margins`](super::margins).
+    pub(crate) fn drag(&self, guide: &Guide) -> i32 {
+        let tiles = (0..guide.size.cells()).filter(|&home| home != guide.blank_home);
+        let of_tile = |home: usize| {
+            let cell = usize::from(self.positions.cells()[home]);
+            let along = |lines: &[u8]| drag(lines[home].abs_diff(lines[cell]));
+            along(&guide.rows) + along(&guide.columns)
+        };
+        tiles.map(of_tile).sum()
+    }
+
     pub(crate) fn exits(&self, automaton: &Automaton) -> impl Iterator<Item = (Exit, u32)> + use<> {
         automaton.exits(self.state, self.positions.blank())
     }
 
     /// The child by one of its [`exits`](Self::exits).
-    pub(crate) fn child(mut self, guide: &Guide, (exit, state): (Exit, u32)) -> (Self, Slid) {
+    pub(crate) fn child(mut self, guide: &Guide, exit: (Exit, u32)) -> Self {
+        let Slid { home, towards_home } = self.slide(guide, exit);
+        for (detours, view) in self.detours.iter_mut().zip(&guide.views) {
+            view.update(detours, &self.positions, home, towards_home);
+        }
+        self
+    }
+
+    /// Makes a move, and leaves the detours to be updated.
+    #[inline]
+    pub(super) fn slide(&mut self, guide: &Guide, (exit, state): (Exit, u32)) -> Slid {
         let (from, to) = (exit.cell(), self.positions.blank());
         let home = self.positions.slide(from).unwrap_or(guide.blank_home);
         let towards_home = guide.distance(to, home) < guide.distance(from, home);
         self.manhattan = self.manhattan + 1 - 2 * u32::from(towards_home);
         self.state = Some(state);
-        for (detours, view) in self.detours.iter_mut().zip(&guide.views) {
-            view.update(detours, &self.positions, home, towards_home);
-        }
-        (self, Slid { home, towards_home })
+        Slid { home, towards_home }
     }
 
     /// The node that `moves` lead to, if the automaton allows them.
@@ -74,7 +89,7 @@ impl Node {
             let exit = node
                 .exits(automaton)
                 .find(|(exit, _)| exit.step() == step)?;
-            Some(node.child(guide, exit).0)
+            Some(node.child(guide, exit))
         })
     }
 }

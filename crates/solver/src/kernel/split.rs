@@ -8,8 +8,7 @@ use deepen_heuristics::pdb::View;
 use deepen_search::engine::{Engine, Frontier, Listener, Pass, Report, Split};
 use deepen_search::{Counts, Error, Stop};
 
-use super::lanes::Lut;
-use super::{Kernel, Node};
+use super::{Kernel, Margins, Node};
 
 /// A move to spare makes a subtree about as much larger as this many levels make it smaller.
 const LEVELS_PER_SPARE_MOVE: i32 = 3;
@@ -17,18 +16,6 @@ const LEVELS_PER_SPARE_MOVE: i32 = 3;
 impl Kernel {
     pub(crate) fn views(&self) -> &[View] {
         &self.guide.views
-    }
-
-    /// Those that it was [`narrowed`](Self::narrowed) by, without the zeros at the end.
-    pub(crate) fn margins(&self) -> Vec<u8> {
-        let last = self.margins.iter().rposition(|&margin| margin > 0);
-        last.map_or_else(Vec::new, |last| self.margins[..=last].to_vec())
-    }
-
-    /// The same kernel with the [`margins`](Self::margins) of another.
-    pub(crate) fn with_margins(self, margins: &[u8]) -> Self {
-        let margins = Lut::from_fn(|quarter| margins.get(quarter).copied().unwrap_or(0));
-        Self { margins, ..self }
     }
 
     /// Cuts the subtrees at `roots` into about `units` prefixes, in dictionary order. It takes
@@ -76,15 +63,15 @@ impl Kernel {
         mut keep: impl FnMut(Move, Node),
     ) -> Counts {
         let left = pass.bound.saturating_sub(depth as u32);
-        let margin = u32::from(self.margins[(left as usize / 4).min(31)]);
         let mut counts = Counts {
             expanded: 1,
             ..Counts::default()
         };
         for exit in node.exits(self.unit(pass).automaton) {
             counts.generated += 1;
-            let (child, _) = node.child(&self.guide, exit);
-            if child.estimate(&self.guide) + margin < left {
+            let child = node.child(&self.guide, exit);
+            let margin = |margins: &Margins| margins.of(child.drag(&self.guide), left);
+            if child.estimate(&self.guide) + self.margins.as_deref().map_or(0, margin) < left {
                 keep(exit.0.step(), child);
             }
         }

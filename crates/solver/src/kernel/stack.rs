@@ -23,7 +23,7 @@ impl Layout {
     pub(super) fn new(cells: usize, views: usize) -> Self {
         Self {
             cells,
-            planes: cells + 1 + Self::TRAIL_PLANES + (2 * views).max(1),
+            planes: cells + 2 + Self::TRAIL_PLANES + (2 * views).max(1),
         }
     }
 
@@ -33,9 +33,15 @@ impl Layout {
         self.cells
     }
 
+    /// Only a probe keeps it up to date.
+    #[inline(always)]
+    pub(super) fn drag(self) -> usize {
+        self.cells + 1
+    }
+
     #[inline(always)]
     pub(super) fn trail(self, plane: usize) -> usize {
-        self.cells + 1 + plane
+        self.cells + 2 + plane
     }
 
     /// The estimate of a view; without views, the first is the Manhattan distance.
@@ -75,6 +81,7 @@ impl Stack {
         self.reserve(layout);
         let mut fields = [0; Layout::MAX_PLANES];
         fields[..layout.cells].copy_from_slice(&root.positions.cells()[..layout.cells]);
+        fields[layout.drag()] = root.drag(guide) as u8;
         for (view, detours) in root
             .detours
             .iter()
@@ -101,7 +108,7 @@ impl Stack {
     #[inline(always)]
     pub(super) fn reserve(&mut self, layout: Layout) {
         if self.len + Self::HEADROOM > self.stride
-            || self.planes.len() < layout.planes * self.stride
+            || self.planes.len() <= layout.planes * self.stride
         {
             self.grow(layout);
         }
@@ -111,7 +118,8 @@ impl Stack {
     fn grow(&mut self, layout: Layout) {
         // An odd number of cache lines, so that the planes do not compete for the same cache sets.
         let stride = ((2 * self.len + Self::HEADROOM).div_ceil(WIDEST) | 1) * WIDEST;
-        let mut planes = vec![0; layout.planes * stride];
+        // With one plane to spare, every plane is a whole chunk from any entry on.
+        let mut planes = vec![0; (layout.planes + 1) * stride];
         for (new, old) in planes
             .chunks_mut(stride)
             .zip(self.planes.chunks(self.stride.max(1)))

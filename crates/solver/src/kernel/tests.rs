@@ -5,10 +5,12 @@ use std::sync::Arc;
 use deepen_board::{Board, Form, Goal, Move, Packed128, RandomBoards};
 use deepen_heuristics::Puzzle;
 use deepen_heuristics::pdb::{Memo, Partition, PatternDatabase, Positions};
-use deepen_search::engine::Parallel;
-use deepen_search::{Cancel, Driver, Estimate, Heuristic, Outcome, Problem, Schedule, Search};
+use deepen_search::engine::{Parallel, Pass, Seek};
+use deepen_search::{
+    Budget, Cancel, Driver, Estimate, Heuristic, Limits, Outcome, Problem, Schedule, Search,
+};
 
-use super::{Guide, Kernel, Simd};
+use super::{Guide, Kernel, Node, Nursery, Simd};
 use crate::automaton::Automaton;
 
 /// The puzzle with only the moves that an automaton allows.
@@ -180,6 +182,70 @@ fn it_lists_and_counts_solutions_that_are_longer_than_a_trail() {
             driver().count().run(&mut kernel).unwrap().count,
             expected.len() as u64
         );
+    }
+}
+
+#[test]
+fn a_probe_cuts_off_the_same_nodes_in_blocks_as_one_by_one() {
+    for size in ["4x4", "2x9"] {
+        let bench = Bench::new(size, Goal::BlankLast, 4, 8);
+        for board in RandomBoards::uniform(&bench.goal, 6).take(3) {
+            for simd in Simd::available() {
+                let whole = bench.kernel(simd, &board);
+                let (bound, drag) = (
+                    whole.root.estimate(&whole.guide) + 6,
+                    whole.root.drag(&whole.guide),
+                );
+                let allowances = (0..=bound).map(|left| (drag - (bound - left) as i32 - 8) as u8);
+                let probe = whole.narrowed(&Vec::from_iter(allowances));
+                let nodes = |kernel: &Kernel| {
+                    let pass = Driver::new().max_cost(bound).run_once(&mut kernel.clone());
+                    pass.unwrap().stats.counts.generated
+                };
+                let budget = Budget::start(&Limits::new());
+                let pass = Pass {
+                    number: 0,
+                    bound,
+                    seek: Seek::Best { enough: bound },
+                    budget: &budget,
+                };
+                let singly = probe.divide(&pass, &[Vec::new()], usize::MAX).unwrap();
+                assert_eq!(singly.prefixes, [[]; 0], "{board} was solved");
+                assert_eq!(
+                    1 + singly.report.counts.generated,
+                    nodes(&probe),
+                    "{simd} {board}"
+                );
+                assert!(nodes(&probe) < nodes(&whole), "{simd} {board}");
+            }
+        }
+    }
+}
+
+#[test]
+fn children_raised_together_are_those_made_one_by_one() {
+    let bench = Bench::new("5x4", Goal::Snail, 4, 8);
+    let board = RandomBoards::uniform(&bench.goal, 5).next().unwrap();
+    for simd in Simd::available() {
+        let kernel = bench.kernel(simd, &board);
+        let (mut level, mut nursery, mut children) =
+            (vec![kernel.root], Nursery::default(), Vec::new());
+        while level.len() < 1000 {
+            nursery.raise(&kernel, level.iter(), &mut children);
+            let singly = |node: &Node| {
+                let exits = node.exits(kernel.automaton());
+                Vec::from_iter(exits.map(|exit| node.child(&kernel.guide, exit)))
+            };
+            level = level.iter().flat_map(singly).collect();
+            let fields = |node: &Node| (node.positions, node.detours);
+            assert!(
+                children
+                    .iter()
+                    .map(|child| fields(&child.0))
+                    .eq(level.iter().map(fields)),
+                "{simd}"
+            );
+        }
     }
 }
 

@@ -7,11 +7,13 @@ use fearless_simd::Simd;
 
 use super::block::{Block, Cutoff, Trail};
 use super::guide::Guide;
-use super::lanes::{BLOCK, Lanes, Vectorised};
-use super::locate::Addresses;
-use super::read::Reader;
+use super::lanes::{BLOCK, Lanes, Vectorised, WIDEST};
+use super::read::{Reader, Sources};
 use super::stack::Stack;
 use crate::automaton::Row;
+
+/// Blocks grow by one vector for each of this many nodes of a pass.
+const NODES_PER_WIDENING: usize = 4096;
 
 /// The storage of one walk.
 #[derive(Default)]
@@ -20,9 +22,7 @@ pub(super) struct Workspace {
     /// The goals that the last block reached.
     pub(super) goals: Vec<Trail>,
     block: Block,
-    /// Those of one view are worked out while the entries of another are on their way.
-    addresses: [Addresses; 2],
-    reader: Reader,
+    readers: [Reader; Guide::MAX_VIEWS],
 }
 
 impl Workspace {
@@ -72,51 +72,38 @@ impl Vectorised for Walk<'_, '_> {
             stack,
             goals,
             block,
-            addresses,
-            reader,
+            readers,
         } = self.workspace;
+        let mut sources: Vec<_> = guide.views.iter().map(Sources::new).collect();
+        let views = guide.lenses.len();
         while stack.len > 0 && goals.is_empty() {
             // A wide block overshoots a solution that is near, so the first are narrow.
-            let width = (meter.nodes() as usize / 1024).clamp(1, BLOCK / 64) * 64;
+            let width =
+                (meter.nodes() as usize / NODES_PER_WIDENING).clamp(1, BLOCK / WIDEST) * WIDEST;
             block.pop::<S, V>(simd, guide, stack, width, cutoff);
-            if guide.views.is_empty() {
-                block.settle::<S, V>(simd, guide.layout, 0, None, goals);
-            }
-            // Each turn asks for the entries of one view, and locates those of the next meanwhile.
-            for next in (0..=guide.views.len()).filter(|_| !guide.views.is_empty()) {
-                let [even, odd] = &mut *addresses;
-                let (ahead, current) = if next % 2 == 0 {
-                    (even, &*odd)
-                } else {
-                    (odd, &*even)
-                };
-                if let Some(view) = next.checked_sub(1) {
-                    reader.request::<S, V>(
-                        simd,
-                        &guide.views[view],
-                        current,
-                        &block.caps,
-                        block.len,
-                    );
+            // A full block asks each view only about the nodes that those before it have left. A
+            // narrow one would spend longer on waiting for them in turn.
+            let at_once = if block.len <= BLOCK / 2 { views } else { 1 };
+            for (view, (reader, lens)) in readers.iter_mut().zip(&guide.lenses).enumerate() {
+                reader
+                    .addresses
+                    .locate::<S, V>(simd, lens, block, guide.blank_home);
+                if view < at_once {
+                    reader.request::<S, V>(simd, &mut sources[view], block);
                 }
-                if let Some(lens) = guide.lenses.get(next) {
-                    let blanks = &block.planes[guide.blank_home];
-                    ahead.locate::<S, V>(
-                        simd,
-                        lens,
-                        &block.planes,
-                        &block.moved,
-                        blanks,
-                        block.len,
-                    );
-                } else {
+            }
+            for (view, (reader, lens)) in readers.iter_mut().zip(&guide.lenses).enumerate() {
+                if view >= at_once {
+                    reader.request::<S, V>(simd, &mut sources[view], block);
+                }
+                if view + 1 == views {
                     block.request_rows::<S, V>(simd, automaton);
                 }
-                if let Some(view) = next.checked_sub(1) {
-                    reader.read(&guide.views[view]);
-                    let read = Some((&guide.lenses[view], &current.parts, &reader.bits));
-                    block.settle::<S, V>(simd, guide.layout, view, read, goals);
-                }
+                reader.read(&sources[view]);
+                block.settle::<S, V>(simd, guide.layout, view, Some((lens, reader)), goals);
+            }
+            if views == 0 {
+                block.settle::<S, V>(simd, guide.layout, 0, None, goals);
             }
             counts.generated += block.len as u64;
             counts.expanded += block.muster::<S, V>(simd) as u64;

@@ -4,6 +4,7 @@
 //! Korf 2010). Early levels go out from the frontier; late ones, from the few lines not yet reached.
 //! Threads only read: they list the lines to mark, and the marks are made between their rounds.
 
+use deepen_heuristics::pdb::zeroed;
 use deepen_search::Cancel;
 use memmap2::MmapMut;
 use rayon::prelude::*;
@@ -25,9 +26,7 @@ pub(super) fn distances(
     cancel: &Cancel,
 ) -> Result<MmapMut, TableError> {
     let words = space.len().div_ceil(LINES_PER_WORD);
-    let mut table = MmapMut::map_anon(words * size_of::<u64>())?;
-    #[cfg(target_os = "linux")]
-    let _ = table.advise(memmap2::Advice::HugePage);
+    let mut table = zeroed(words * size_of::<u64>())?;
     table.fill(u8::MAX);
 
     let mut lists = vec![

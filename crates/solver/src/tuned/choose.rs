@@ -1,7 +1,5 @@
 //! Chooses, from a catalogue, the few partitions that prune one board's search best.
 
-use deepen_heuristics::pdb::Positions;
-
 use super::catalogue::Catalogue;
 use super::sample::Sample;
 
@@ -13,19 +11,22 @@ const MOST_LOST: i8 = 2;
 /// Only this many covers, the best on average, are tried in combination.
 const SHORTLIST: usize = 512;
 
-/// The two covers that find the most detours at `start`: a first guess, for drawing a sample.
-pub(super) fn best_at(start: &Positions, catalogue: &Catalogue) -> Vec<usize> {
-    let detours = catalogue
-        .parts
-        .iter()
-        .map(|part| part.detours(start) as f32);
-    leaders(catalogue, &detours.collect::<Vec<_>>(), 2)
+/// The two covers that find the most detours `at_root`: a first guess, for drawing a sample. More
+/// would hide from it the nodes that other covers let through.
+pub(super) fn first_guess(at_root: &[u8], catalogue: &Catalogue) -> Vec<usize> {
+    let merits: Vec<_> = at_root.iter().map(|&detours| detours.into()).collect();
+    leaders(catalogue, &merits, 2)
 }
 
 /// The `count` covers that together leave the fewest of the sample's nodes.
-pub(super) fn choose(sample: &Sample, catalogue: &Catalogue, count: usize) -> Vec<usize> {
+pub(super) fn choose(
+    sample: &Sample<'_>,
+    at_root: &[u8],
+    catalogue: &Catalogue,
+    count: usize,
+) -> Vec<usize> {
     let (weights, known): (Vec<_>, Vec<_>) = sample.points().unzip();
-    let detours = sample.detours(&catalogue.parts);
+    let detours = sample.detours(&catalogue.parts, at_root);
     let weighed = |detours: &Vec<u8>| {
         detours
             .iter()
@@ -51,7 +52,10 @@ pub(super) fn choose(sample: &Sample, catalogue: &Catalogue, count: usize) -> Ve
             .map(|(&lost, weight)| shares[usize::from(lost)] * weight)
             .collect()
     };
-    let team = best_team(&shortlist.iter().map(left_by).collect::<Vec<_>>(), count);
+    let rows: Vec<Vec<f32>> = shortlist.iter().map(left_by).collect();
+    let mut team = best_team(&rows, count);
+    // The best comes first, as the others are not consulted for the nodes that it cuts off.
+    team.sort_by_key(|&member| rows[member].iter().sum::<f32>().to_bits());
     team.into_iter().map(|member| shortlist[member]).collect()
 }
 

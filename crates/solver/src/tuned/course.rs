@@ -96,6 +96,8 @@ struct Leg {
     /// The route again, if the pass is shared with other processes or with later runs.
     recipe: Option<Recipe>,
     is_resumed: bool,
+    /// Otherwise it has the route of the last pass, and gets its own only if the probes fail.
+    is_routed: bool,
 }
 
 impl Course<'_> {
@@ -116,6 +118,7 @@ impl Course<'_> {
             nodes: open.forecast as f64,
             recipe: Some(open.route),
             is_resumed: true,
+            is_routed: true,
         })
     }
 
@@ -125,13 +128,14 @@ impl Course<'_> {
         if self.steering.climbs(self.spent, nodes) {
             return Ok(None);
         }
-        if let Some(better) = self.steering.reroute(&self.route, pass.bound, nodes) {
-            (self.route, nodes) = better;
-        }
         let aids = self.job.aids;
-        let is_shared = (aids.journal.is_some() || aids.desk.is_some())
-            && Sweeper::splits(self.job, nodes)
-            && Self::is_divisible(pass);
+        let has_company = aids.journal.is_some() || aids.desk.is_some();
+        // A recipe holds for a whole pass, and the first pass on a rung has no route to inherit.
+        let is_routed = has_company || self.spent == 0;
+        if is_routed {
+            nodes = self.reroute(pass, nodes);
+        }
+        let is_shared = has_company && Sweeper::splits(self.job, nodes) && Self::is_divisible(pass);
         let recipe = is_shared.then(|| Recipe::of(&self.route, self.depth));
         if let (Some(journal), Some(recipe)) = (aids.journal, &recipe) {
             let mut record = journal.record();
@@ -148,7 +152,16 @@ impl Course<'_> {
             nodes: nodes.floor(),
             recipe,
             is_resumed: false,
+            is_routed,
         }))
+    }
+
+    /// Takes a better route if there is one, and returns about how many nodes the pass then has.
+    fn reroute(&mut self, pass: &Pass<'_, u32>, mut nodes: f64) -> f64 {
+        if let Some(better) = self.steering.reroute(&self.route, pass.bound, nodes) {
+            (self.route, nodes) = better;
+        }
+        nodes
     }
 
     /// A search that resumes at a high bound has no earlier passes to judge by, and draws a sample.
@@ -181,7 +194,7 @@ impl Course<'_> {
     /// Runs the probes of a pass and then the pass proper, whose report comes second.
     fn travel(
         &mut self,
-        mut leg: Leg,
+        leg: &mut Leg,
         pass: &Pass<'_, u32>,
         listener: &mut dyn Listener<Move, u32>,
     ) -> Result<(Report<u32>, Report<u32>), Error> {
@@ -199,10 +212,14 @@ impl Course<'_> {
         };
         let (mut probed, mut whole) = (Report::default(), Report::default());
         if is_proof {
-            probed = probe(&mut sweeper, &mut leg, pass, listener)?;
+            probed = probe(&mut sweeper, leg, pass, listener)?;
         }
         if probed.end == End::Completed {
-            whole = sweeper.run(leg.route.kernel, pass, leg.nodes, listener)?;
+            if !leg.is_routed {
+                leg.nodes = self.reroute(pass, leg.nodes);
+                (leg.route, listener.direction) = (self.route.clone(), self.route.direction);
+            }
+            whole = sweeper.run(leg.route.kernel.clone(), pass, leg.nodes, listener)?;
         }
         self.peak_memory = sweeper.peak_memory;
         Ok((probed, whole))
@@ -212,12 +229,14 @@ impl Course<'_> {
 /// Runs the [`Probes`] before a pass.
 fn probe(
     sweeper: &mut Sweeper<'_>,
-    leg: &mut Leg,
+    leg: &Leg,
     pass: &Pass<'_, u32>,
     listener: &mut dyn Listener<Move, u32>,
 ) -> Result<Report<u32>, Error> {
-    let mut probes = Probes::new(pass.bound, leg.route.kernel.first_bound()?, leg.nodes);
     let mut total = Report::default();
+    let Some(mut probes) = Probes::new(&leg.route.kernel, pass.bound, leg.nodes) else {
+        return Ok(total);
+    };
     while total.end == End::Completed
         && let Some((kernel, nodes)) = probes.next(&leg.route.kernel)
     {
@@ -249,9 +268,9 @@ impl Engine for Course<'_> {
             end: stop.into(),
             ..Report::default()
         };
-        if let Some(leg) = self.recall(pass) {
+        if let Some(mut leg) = self.recall(pass) {
             // Its route need not be this rung's, so it says nothing of the pace here.
-            let (mut report, whole) = self.travel(leg, pass, listener)?;
+            let (mut report, whole) = self.travel(&mut leg, pass, listener)?;
             report.merge(whole);
             return Ok(report);
         }
@@ -259,15 +278,14 @@ impl Engine for Course<'_> {
         if let (Some(_), Err(stop)) = (self.job.aids.journal, pass.budget.check()) {
             return Ok(ended(stop));
         }
-        let Some(leg) = self.plan(pass)? else {
+        let Some(mut leg) = self.plan(pass)? else {
             return Ok(ended(Stop::Memory));
         };
-        let expected = leg.nodes;
-        let (mut report, whole) = self.travel(leg, pass, listener)?;
+        let (mut report, whole) = self.travel(&mut leg, pass, listener)?;
         report.merge(whole);
         if report.end == End::Completed {
             let nodes = whole.counts.generated as f64;
-            self.pace = self.pace.after(pass.bound, expected, nodes);
+            self.pace = self.pace.after(pass.bound, leg.nodes, nodes);
         }
         self.spent += report.counts.generated;
         Ok(report)

@@ -19,11 +19,11 @@ mod stock;
 mod survey;
 mod sweep;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use deepen_board::{Board, Move};
 use deepen_heuristics::pdb::{self, PatternDatabase, Positions};
-use deepen_search::{Cancel, Limits, Stats};
+use deepen_search::{Cancel, Stats};
 
 use self::course::{Course, Pace};
 use self::kit::Kit;
@@ -33,7 +33,7 @@ use self::policy::Policy;
 pub(crate) use self::sheet::Sheet;
 use self::stock::Stock;
 use self::survey::{Direction, Route};
-use crate::cache::{Store, TableError};
+use crate::cache::{Store, TableError, within};
 use crate::front::{Found, Job};
 use crate::kernel::{Guide, Simd};
 use crate::{Error, Heuristic};
@@ -77,11 +77,12 @@ impl Workshop<'_> {
         } else {
             ladder.highest_ready()
         };
-        let mut kit = self.kit(ladder, rung, job.limits)?;
+        let mut kit = self.kit(ladder, rung, job)?;
         let start = Positions::new(job.board, job.goal)
             .ok_or(TableError::from(pdb::Error::BoardTooLarge(job.goal.size())))?;
         let (mut so_far, mut pace, mut limits) =
             (None::<Found>, Pace::default(), job.limits.clone());
+        let mut waited = Duration::ZERO;
         loop {
             let mut policy = Policy::new(self, job, &limits, ladder, rung, kit);
             let route = Route {
@@ -110,56 +111,62 @@ impl Workshop<'_> {
             let Some(higher) = policy.higher else {
                 return Ok(found);
             };
-            let climbing = Instant::now();
-            match self.kit(ladder, higher, job.limits) {
+            let left = |waited| {
+                let elapsed = found.stats.elapsed + waited;
+                job.limits_after(&Stats {
+                    elapsed,
+                    ..found.stats
+                })
+            };
+            let (climbing, limits_now) = (Instant::now(), left(waited));
+            match self.kit(
+                ladder,
+                higher,
+                &Job {
+                    limits: &limits_now,
+                    ..*job
+                },
+            ) {
                 Ok(better) => {
                     (pace, rung, kit) = (pace.scaled(rung.speed / higher.speed), higher, better)
                 }
-                // The driver sees the same handle, and ends the search.
+                // The driver sees the same limits, and ends the search.
                 Err(TableError::Cancelled) => {}
                 Err(_) => higher.give_up(),
             }
-            // Tables that serve a whole batch are not one board's to pay for.
-            let waited = if job.waiting == 0 {
-                climbing.elapsed()
-            } else {
-                Default::default()
-            };
-            limits = job.limits_after(&Stats {
-                elapsed: found.stats.elapsed + waited,
-                ..found.stats
-            });
+            if job.waiting == 0 {
+                waited += climbing.elapsed();
+            }
+            limits = left(waited);
             so_far = Some(found);
         }
     }
 
     /// The tables that `heuristic` names, for the generic engines.
     pub(crate) fn database(&self, job: &Job<'_>) -> Result<PatternDatabase, TableError> {
-        let cancel = job.limits.cancel.clone().unwrap_or_default();
         let partition = match partition(job.goal, &job.options.heuristic)? {
             Some(partition) => partition,
             None => standard_partition(job.goal)?,
         };
-        self.fetch(
-            &Rung::new(partition.patterns(job.goal)?, None, 1.0),
-            job.goal,
-            &cancel,
-        )?;
-        PatternDatabase::with_tables(job.goal, &partition, |shape| {
-            self.tuned.stock.table(self.store, shape, &cancel)
+        let rung = Rung::new(partition.patterns(job.goal)?, None, 1.0);
+        with_patience(job, |cancel| {
+            self.fetch(&rung, job.goal, cancel)?;
+            PatternDatabase::with_tables(job.goal, &partition, |shape| {
+                self.tuned.stock.table(self.store, shape, cancel)
+            })
         })
     }
 
-    /// Stores every rung for `goal` that fits the memory.
+    /// Stores every rung for `goal` that fits the memory. It is an error if not even the lowest does.
     pub(crate) fn prepare(&self, goal: &Board, cancel: &Cancel) -> Result<(), TableError> {
         let ladder = self.tuned.ladders.get(goal, &Heuristic::Auto)?;
-        ladder
-            .higher()
-            .iter()
-            .try_for_each(|rung| match self.fetch(rung, goal, cancel) {
-                Err(TableError::TooLarge { .. }) => Ok(()),
-                fetched => fetched,
-            })
+        for (height, rung) in ladder.higher().iter().enumerate() {
+            match self.fetch(rung, goal, cancel) {
+                Err(TableError::TooLarge { .. }) if height > 0 => {}
+                fetched => fetched?,
+            }
+        }
+        Ok(())
     }
 
     fn fetch(&self, rung: &Rung, goal: &Board, cancel: &Cancel) -> Result<(), TableError> {
@@ -173,22 +180,32 @@ impl Workshop<'_> {
         &self,
         ladder: &Ladder,
         rung: &'r Rung,
-        limits: &Limits,
+        job: &Job<'_>,
     ) -> Result<&'r Kit, TableError> {
         if let Some(kit) = rung.kit.get() {
             return Ok(kit);
         }
-        let cancel = &limits.cancel.clone().unwrap_or_default();
-        self.fetch(rung, &ladder.goal, cancel)?;
-        let kit = Kit::new(
-            self.simd,
-            &ladder.goal,
-            rung,
-            &self.tuned.stock,
-            self.store,
-            cancel,
-        )?;
+        let kit = with_patience(job, |cancel| {
+            self.fetch(rung, &ladder.goal, cancel)?;
+            Kit::new(
+                self.simd,
+                &ladder.goal,
+                rung,
+                &self.tuned.stock,
+                self.store,
+                cancel,
+            )
+        })?;
         Ok(rung.kit.get_or_init(|| kit))
+    }
+}
+
+/// Gets tables for as long as `job` can wait. Those that serve a whole batch are not one board's to
+/// pay for, so its timeout holds only if no other is waiting.
+fn with_patience<T>(job: &Job<'_>, get: impl FnOnce(&Cancel) -> T) -> T {
+    match job.waiting {
+        0 => within(job.limits, get),
+        _ => get(&job.limits.cancel.clone().unwrap_or_default()),
     }
 }
 

@@ -7,7 +7,7 @@ use super::course::Steering;
 use super::kit::Kit;
 use super::ladder::{Ladder, Rung};
 use super::stock::Price;
-use super::survey::{Direction, Look, Route, Survey};
+use super::survey::{Approach, Direction, Look, Route, Survey};
 use crate::front::Job;
 
 /// Less work than this many seconds is not worth a look at the disk.
@@ -29,6 +29,8 @@ pub(super) struct Policy<'a, 'l> {
     pub(super) higher: Option<&'l Rung>,
     /// How closely the two directions have been compared.
     looked: Look,
+    /// With a pool, the directions that are still in question after the first survey.
+    approaches: Vec<Approach<'a>>,
 }
 
 impl<'a, 'l> Policy<'a, 'l> {
@@ -49,6 +51,7 @@ impl<'a, 'l> Policy<'a, 'l> {
             kit,
             higher: None,
             looked: Look::None,
+            approaches: Vec::new(),
         }
     }
 
@@ -148,15 +151,14 @@ impl Steering for Policy<'_, '_> {
             return survey.turn(route, kit.reversal(self.rung, stock, board)?);
         };
         (nodes >= Survey::WORTH_NODES).then_some(())?;
-        let ends = [(Direction::Forward, goal), (Direction::Backward, board)];
-        let ends = ends
-            .into_iter()
-            .take(if pool.is_both_ways() { 2 } else { 1 });
-        survey.best(
-            route,
-            ends.filter_map(|(direction, end)| {
-                Some((direction, kit.catalogue(self.rung, stock, end.blank())?))
-            }),
-        )
+        if self.approaches.is_empty() {
+            let ends = [(Direction::Forward, goal), (Direction::Backward, board)];
+            for (direction, end) in &ends[..if pool.is_both_ways() { 2 } else { 1 }] {
+                let catalogue = kit.catalogue(self.rung, stock, end.blank());
+                self.approaches
+                    .extend(catalogue.and_then(|it| survey.approach(*direction, it)));
+            }
+        }
+        survey.best(&mut self.approaches)
     }
 }

@@ -1,80 +1,70 @@
 //! A small random tree that stands for the whole of a pass (Chen 1992).
 
-use deepen_heuristics::pdb::{MAX_CELLS, Part, Positions};
+use deepen_heuristics::pdb::Part;
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 use rayon::prelude::*;
 
-use crate::kernel::{Kernel, Node, Slid};
+use crate::kernel::{Kernel, Nursery, Queries, Slid};
+
+/// The parts whose detours are followed down the tree together, in one vector.
+const SIDE_BY_SIDE: usize = 16;
 
 /// A node of the pass, which stands for `weight` others.
 struct Twig {
     parent: usize,
     slid: Slid,
-    positions: Positions,
     /// The detours that the kernel's best view finds.
     detours: u8,
     weight: f64,
 }
 
 /// Twigs in breadth-first order, without the root.
-pub(super) struct Sample {
-    root: Positions,
+pub(super) struct Sample<'a> {
+    kernel: &'a Kernel,
     twigs: Vec<Twig>,
     /// The estimated number of nodes that the pass expands.
     pub(super) nodes: f64,
 }
 
-impl Sample {
+impl<'a> Sample<'a> {
     /// The parent of the root's children.
     const ROOT: usize = usize::MAX;
 
     /// Follows `width` nodes of each depth and estimate. Nodes that are alike in those have
     /// subtrees of similar sizes, so a few can stand for them all.
-    pub(super) fn draw(kernel: &Kernel, bound: u32, width: usize) -> Self {
-        let (guide, automaton) = (kernel.guide(), kernel.automaton());
+    pub(super) fn draw(kernel: &'a Kernel, bound: u32, width: usize) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(bound.into());
-        let mut twigs = Vec::new();
+        let (mut nursery, mut children) = (Nursery::default(), Vec::new());
+        let mut twigs: Vec<Twig> = Vec::new();
         let mut level = vec![(*kernel.root(), Self::ROOT, 1.0)];
+        let mut strata: Vec<Vec<usize>> = Vec::new();
         for left in (0..bound).rev() {
-            let mut strata: Vec<Vec<(Node, Twig)>> = Vec::new();
-            for (node, parent, weight) in level.drain(..) {
-                for exit in node.exits(automaton) {
-                    let (child, slid) = node.child(guide, exit);
-                    let estimate = child.estimate(guide);
-                    let Some(spare) = left.checked_sub(estimate).map(|spare| spare as usize / 2)
-                    else {
-                        continue;
-                    };
-                    strata.resize_with(strata.len().max(spare + 1), Vec::new);
-                    let detours = ((estimate - child.manhattan) / 2) as u8;
-                    strata[spare].push((
-                        child,
-                        Twig {
-                            parent,
-                            slid,
-                            positions: child.positions,
-                            detours,
-                            weight,
-                        },
-                    ));
+            nursery.raise(kernel, level.iter().map(|entry| &entry.0), &mut children);
+            for (at, (child, ..)) in children.iter().enumerate() {
+                if let Some(spare) = left.checked_sub(child.estimate(kernel.guide())) {
+                    let stratum = spare as usize / 2;
+                    strata.resize_with(strata.len().max(stratum + 1), Vec::new);
+                    strata[stratum].push(at);
                 }
             }
-            for stratum in strata {
-                let weights = thin(
-                    stratum.iter().map(|(_, twig)| twig.weight),
-                    width,
-                    random.random(),
-                );
-                for ((node, twig), weight) in
-                    stratum.into_iter().zip(weights).filter(|pair| pair.1 > 0.0)
-                {
-                    level.push((node, twigs.len(), weight));
-                    twigs.push(Twig { weight, ..twig });
+            let parents = std::mem::take(&mut level);
+            for (stratum, spare) in strata.iter_mut().zip((0..).step_by(2)) {
+                let weights = stratum.iter().map(|&at| parents[children[at].1].2);
+                let weights = thin(weights, width, random.random());
+                for (at, weight) in stratum.drain(..).zip(weights).filter(|pair| pair.1 > 0.0) {
+                    let (node, parent, slid) = &children[at];
+                    level.push((*node, twigs.len(), weight));
+                    twigs.push(Twig {
+                        parent: parents[*parent].1,
+                        slid: *slid,
+                        detours: ((left - spare - node.manhattan) / 2) as u8,
+                        weight,
+                    });
                 }
             }
         }
         Self {
-            root: kernel.root().positions,
+            kernel,
             nodes: twigs.iter().map(|twig| twig.weight).sum(),
             twigs,
         }
@@ -114,41 +104,54 @@ impl Sample {
             .map(|twig| ((twig.weight / self.nodes) as f32, twig.detours))
     }
 
-    /// The detours that each of `parts` finds at each of the [`points`](Self::points).
-    pub(super) fn detours(&self, parts: &[Part]) -> Vec<Vec<u8>> {
-        // Listed by tile, so that one table lookup need not wait for another.
-        let mut by_home = vec![Vec::new(); MAX_CELLS];
-        for (at, twig) in self.twigs.iter().enumerate() {
-            by_home[twig.slid.home].push((at, twig.positions));
+    /// The detours that each of `parts` finds at each of the [`points`](Self::points), given those
+    /// `at_root`.
+    pub(super) fn detours(&self, parts: &[Part], at_root: &[u8]) -> Vec<Vec<u8>> {
+        let mut boards = Vec::with_capacity(self.twigs.len());
+        for twig in &self.twigs {
+            let root = (self.kernel.root().positions, 0);
+            let (mut positions, _) = boards.get(twig.parent).copied().unwrap_or(root);
+            positions.slide_home(twig.slid.home);
+            boards.push((positions, twig.slid.home));
         }
-        let links: Vec<_> = self
-            .twigs
-            .iter()
-            .map(|twig| (twig.parent, twig.slid.towards_home))
-            .collect();
-        let points: Vec<_> = (0..self.twigs.len())
-            .filter(|&at| self.twigs[at].weight > 0.0)
-            .collect();
-        let of_part = |part: &Part| {
-            let mut is_odd = vec![None; links.len()];
-            for home in part.pattern().homes().iter() {
-                by_home[home]
-                    .iter()
-                    .for_each(|(at, positions)| is_odd[*at] = Some(part.is_odd(positions)));
+        let queries = Queries::new(self.kernel, &boards);
+        let teams = parts
+            .par_chunks(SIDE_BY_SIDE)
+            .zip(at_root.par_chunks(SIDE_BY_SIDE));
+        teams
+            .flat_map_iter(|(parts, at_root)| self.detours_of_few(&queries, parts, at_root))
+            .collect()
+    }
+
+    fn detours_of_few(
+        &self,
+        queries: &Queries<'_>,
+        parts: &[Part],
+        at_root: &[u8],
+    ) -> Vec<Vec<u8>> {
+        const UNMOVED: u8 = 2;
+        // Each row holds a twig's parities at first, and then its detours.
+        let mut rows = vec![[UNMOVED; SIDE_BY_SIDE]; self.twigs.len()];
+        for (n, part) in parts.iter().enumerate() {
+            queries.read(part, |at, is_odd| rows[at][n] = is_odd.into());
+        }
+        let root = std::array::from_fn(|n| at_root.get(n).copied().unwrap_or(0));
+        let mut points = Vec::new();
+        for (at, twig) in self.twigs.iter().enumerate() {
+            let before = rows.get(twig.parent).copied().unwrap_or(root);
+            for (entry, before) in rows[at].iter_mut().zip(before) {
+                let parity = if *entry == UNMOVED {
+                    before % 2
+                } else {
+                    *entry
+                };
+                *entry = Part::detours_after(before, parity == 1, twig.slid.towards_home);
             }
-            let at_root = part.detours(&self.root) as u8;
-            let mut found = Vec::with_capacity(links.len());
-            for (&(parent, towards_home), is_odd) in links.iter().zip(is_odd) {
-                let before = found.get(parent).copied().unwrap_or(at_root);
-                found.push(Part::detours_after(
-                    before,
-                    is_odd.unwrap_or(before % 2 == 1),
-                    towards_home,
-                ));
-            }
-            points.iter().map(|&at| found[at]).collect()
-        };
-        parts.par_iter().map(of_part).collect()
+            points.extend((twig.weight > 0.0).then_some(rows[at]));
+        }
+        (0..parts.len())
+            .map(|n| points.iter().map(|row| row[n]).collect())
+            .collect()
     }
 }
 

@@ -7,16 +7,22 @@
 use std::sync::Arc;
 
 use deepen_board::Board;
-use deepen_heuristics::pdb::Positions;
+use deepen_heuristics::pdb::{Part, Positions};
 
 use super::catalogue::Catalogue;
-use super::choose::{best_at, choose};
+use super::choose::{choose, first_guess};
 use super::kit::Kit;
 use super::sample::Sample;
 use crate::kernel::{Guide, Kernel};
 
 /// The children that a node has on average, to turn expanded nodes into generated ones.
 const BRANCHING: f64 = 2.2;
+/// A direction is given up when it takes this many times as long as the other,
+const HOPELESS: f64 = 1.7;
+/// or this many before either has been fitted to the pass.
+const HOPELESS_UNFITTED: f64 = 4.0;
+/// The nodes of a sample at which partitions are compared, for each of its width.
+const POINTS_PER_WIDTH: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -43,6 +49,22 @@ pub(super) struct Route {
     pub(super) direction: Direction,
 }
 
+/// What the surveys of a board have found of one direction.
+pub(super) struct Approach<'a> {
+    catalogue: &'a Catalogue,
+    /// The detours that each of its parts finds at the start.
+    at_root: Vec<u8>,
+    route: Route,
+    /// The nodes of the last pass that was surveyed.
+    nodes: f64,
+}
+
+impl Approach<'_> {
+    fn seconds(&self) -> f64 {
+        self.nodes * self.route.kernel.guide().node_seconds()
+    }
+}
+
 /// The search for a route through one pass.
 pub(super) struct Survey<'a> {
     pub(super) kit: &'a Kit,
@@ -57,22 +79,52 @@ impl Survey<'_> {
     /// Passes smaller than this take less time than a survey would save.
     pub(super) const WORTH_NODES: f64 = 4e6;
 
-    /// The fastest of `present` and the routes through these catalogues, with its nodes.
-    pub(super) fn best<'c>(
+    /// A first guess at the route in one `direction`.
+    pub(super) fn approach<'c>(
         &self,
-        present: &Route,
-        catalogues: impl Iterator<Item = (Direction, &'c Catalogue)>,
-    ) -> Option<(Route, f64)> {
-        let routes =
-            catalogues.filter_map(|(direction, catalogue)| self.fit(present, direction, catalogue));
-        let measured = routes.chain([present.clone()]).map(|route| {
-            let nodes = Sample::draw(&route.kernel, self.bound, self.width()).nodes * BRANCHING;
-            (route, nodes)
-        });
-        measured.min_by(|a, b| {
-            (a.1 * a.0.kernel.guide().node_seconds())
-                .total_cmp(&(b.1 * b.0.kernel.guide().node_seconds()))
+        direction: Direction,
+        catalogue: &'c Catalogue,
+    ) -> Option<Approach<'c>> {
+        let (from, to) = self.ends(direction);
+        let start = Positions::new(from, to)?;
+        let at_root = Part::detours(&catalogue.parts, &start);
+        let kernel = self.kernel(
+            start,
+            direction,
+            catalogue,
+            first_guess(&at_root, catalogue),
+        );
+        Some(Approach {
+            catalogue,
+            at_root,
+            route: Route { kernel, direction },
+            nodes: 0.0,
         })
+    }
+
+    /// Fits the `approaches` to this pass, and returns the fastest route with its nodes. Those that
+    /// are far behind it are given up.
+    pub(super) fn best(&self, approaches: &mut Vec<Approach<'_>>) -> Option<(Route, f64)> {
+        let scouts: Vec<_> = approaches
+            .iter()
+            .map(|it| it.route.kernel.clone())
+            .collect();
+        let samples: Vec<_> = scouts.iter().map(|scout| self.sample(scout)).collect();
+        let least = samples
+            .iter()
+            .map(|sample| sample.nodes)
+            .fold(f64::MAX, f64::min);
+        for (approach, sample) in approaches.iter_mut().zip(samples) {
+            approach.nodes = sample.nodes * BRANCHING;
+            if sample.nodes <= HOPELESS_UNFITTED * least {
+                self.fit(approach, sample);
+            }
+        }
+        approaches.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()));
+        let best = approaches.first()?;
+        let (found, seconds) = ((best.route.clone(), best.nodes), best.seconds());
+        approaches.retain(|approach| approach.seconds() <= HOPELESS * seconds);
+        Some(found)
     }
 
     /// How closely this pass repays comparing the two directions, without a catalogue.
@@ -86,21 +138,14 @@ impl Survey<'_> {
 
     /// The route in the other direction, with its nodes, if it looks easier than the `present` one.
     pub(super) fn turn(&self, present: &Route, reversal: &Arc<Guide>) -> Option<(Route, f64)> {
-        let (direction, guide, start) = match present.direction {
-            Direction::Forward => (
-                Direction::Backward,
-                reversal,
-                Positions::new(self.goal, self.board)?,
-            ),
-            Direction::Backward => (
-                Direction::Forward,
-                &self.kit.guide,
-                Positions::new(self.board, self.goal)?,
-            ),
+        let (direction, guide) = match present.direction {
+            Direction::Forward => (Direction::Backward, reversal),
+            Direction::Backward => (Direction::Forward, &self.kit.guide),
         };
-        let kernel = self.kit.kernel(guide.clone(), start);
+        let (from, to) = self.ends(direction);
+        let kernel = self.kit.kernel(guide.clone(), Positions::new(from, to)?);
         let size = |kernel: &Kernel| match self.look(present) {
-            Look::Sample => Sample::draw(kernel, self.bound, self.width()).nodes,
+            Look::Sample => self.sample(kernel).nodes,
             _ => kernel.rough_size(),
         };
         let share = size(&kernel) / size(&present.kernel);
@@ -109,38 +154,59 @@ impl Survey<'_> {
 
     /// Each view costs time at every node, and prunes the more the deeper the pass.
     fn views(&self) -> usize {
-        if self.nodes < 3e8 { 4 } else { 6 }
+        match self.nodes {
+            ..1e8 => 4,
+            ..1e9 => 5,
+            _ => 6,
+        }
     }
 
     /// The larger the pass, the more a close look at it saves.
     fn width(&self) -> usize {
-        (self.nodes.sqrt() / 170.0).clamp(16.0, 2048.0) as usize
+        (self.nodes.sqrt() / 70.0).clamp(16.0, 2048.0) as usize
     }
 
-    fn fit(&self, present: &Route, direction: Direction, catalogue: &Catalogue) -> Option<Route> {
-        let (from, to) = match direction {
+    fn sample<'k>(&self, kernel: &'k Kernel) -> Sample<'k> {
+        Sample::draw(kernel, self.bound, self.width())
+    }
+
+    fn ends(&self, direction: Direction) -> (&Board, &Board) {
+        match direction {
             Direction::Forward => (self.board, self.goal),
             Direction::Backward => (self.goal, self.board),
-        };
-        let start = Positions::new(from, to)?;
-        let kernel = |covers: Vec<usize>| {
-            let views = covers.into_iter().filter_map(|cover| catalogue.view(cover));
-            self.kit
-                .kernel(Guide::new(to.size(), to.blank(), views).into(), start)
-        };
-        let fitted = |scout: &Kernel, width| {
-            let sample = Sample::draw(scout, self.bound, width).thinned(16 * width);
-            kernel(choose(&sample, catalogue, self.views()))
-        };
-        let scout = if direction == present.direction {
-            present.kernel.clone()
-        } else {
-            fitted(&kernel(best_at(&start, catalogue)), self.width() / 2)
-        };
-        Some(Route {
-            kernel: fitted(&scout, self.width()),
-            direction,
-        })
+        }
+    }
+
+    fn kernel(
+        &self,
+        start: Positions,
+        direction: Direction,
+        catalogue: &Catalogue,
+        covers: Vec<usize>,
+    ) -> Kernel {
+        let (_, to) = self.ends(direction);
+        let views = covers.into_iter().filter_map(|cover| catalogue.view(cover));
+        self.kit
+            .kernel(Guide::new(to.size(), to.blank(), views).into(), start)
+    }
+
+    /// Gives `approach` the partitions that prune a `sample` of its pass best.
+    fn fit(&self, approach: &mut Approach<'_>, sample: Sample<'_>) {
+        let Approach {
+            catalogue,
+            at_root,
+            route,
+            nodes,
+        } = approach;
+        let sample = sample.thinned(POINTS_PER_WIDTH * self.width());
+        let covers = choose(&sample, at_root, catalogue, self.views());
+        route.kernel = self.kernel(
+            route.kernel.root().positions,
+            route.direction,
+            catalogue,
+            covers,
+        );
+        *nodes = self.sample(&route.kernel).nodes * BRANCHING;
     }
 }
 
@@ -204,7 +270,8 @@ mod tests {
                 (Direction::Backward, &goal, &board),
             ] {
                 let catalogue = kit.catalogue(&rung, &stock, to.blank()).unwrap();
-                let found = solve(&survey.fit(&plain, direction, catalogue).unwrap());
+                let approach = survey.approach(direction, catalogue).unwrap();
+                let found = solve(&survey.best(&mut vec![approach]).unwrap().0);
                 assert_eq!(found.lower_bound, expected.lower_bound);
                 assert!(from.is_solved_by(&found.solution.unwrap().moves, to));
                 assert!(found.stats.completed.generated < expected.stats.completed.generated);

@@ -1,0 +1,186 @@
+//! The kernel's table lookups, for boards that are not on its stack.
+
+use deepen_heuristics::pdb::{Cells, Part, Positions, View};
+use fearless_simd::prelude::*;
+
+use super::block::Block;
+use super::guide::Lens;
+use super::lanes::{BLOCK, Lanes, Vectorised, vectors};
+use super::read::{Reader, Sources};
+use super::{Kernel, Node, Simd, Slid};
+
+/// Boards in each of which one tile has just moved.
+#[derive(Default)]
+struct Batch {
+    /// Each with the homes of the tiles that have moved in it.
+    blocks: Vec<(Block, Cells)>,
+    len: usize,
+}
+
+impl Batch {
+    /// Replaces the boards. Each comes with the home of the tile that has moved.
+    fn fill<'a>(&mut self, boards: impl Iterator<Item = (&'a Positions, usize)>) {
+        self.len = 0;
+        for (positions, moved) in boards {
+            let (number, node) = (self.len / BLOCK, self.len % BLOCK);
+            if number == self.blocks.len() {
+                self.blocks.push(Default::default());
+            }
+            let (block, homes) = &mut self.blocks[number];
+            if node == 0 {
+                block.caps.fill(0);
+                *homes = Cells::default();
+            }
+            for (home, &cell) in positions.cells().iter().enumerate() {
+                block.planes[home][node] = cell;
+            }
+            (block.moved[node], block.caps[node]) = (moved as u8, 1);
+            (block.len, *homes) = (node + 1, *homes | Cells::only(moved));
+            self.len += 1;
+        }
+    }
+
+    /// Tells `hear` the number of each board whose moved tile is in `view`, and whether the detours
+    /// of that tile's part are odd. The view is one that the kernel takes.
+    fn read(
+        &self,
+        simd: Simd,
+        (view, lens): (&View, &Lens),
+        blank_home: usize,
+        mut hear: impl FnMut(usize, bool),
+    ) {
+        let tiles = view.parts().iter().map(|part| part.pattern().homes());
+        let tiles = tiles.fold(Cells::default(), |all, homes| all | homes);
+        let mut lookup = Lookup {
+            lens,
+            blank_home,
+            sources: Sources::new(view),
+            reader: Reader::default(),
+        };
+        let blocks = self.blocks.iter().zip((0..self.len).step_by(BLOCK));
+        for ((block, _), first) in blocks.filter(|((_, moved), _)| !(*moved & tiles).is_empty()) {
+            let even = simd.run((&mut lookup, block));
+            for node in (0..block.len).filter(|&node| tiles.contains(block.moved[node].into())) {
+                hear(first + node, even[node / 64] >> (node % 64) & 1 == 0);
+            }
+        }
+    }
+}
+
+/// Finds the children of many nodes at a time, several times faster than [`Node::child`].
+#[derive(Default)]
+pub(crate) struct Nursery {
+    batch: Batch,
+}
+
+/// A node, with the number of its parent.
+pub(crate) type Child = (Node, usize, Slid);
+
+impl Nursery {
+    /// Replaces `children` with those of all `parents`.
+    pub(crate) fn raise<'a>(
+        &mut self,
+        kernel: &Kernel,
+        parents: impl Iterator<Item = &'a Node>,
+        children: &mut Vec<Child>,
+    ) {
+        let guide = &*kernel.guide;
+        children.clear();
+        for (number, parent) in parents.enumerate() {
+            for exit in parent.exits(kernel.automaton()) {
+                let mut child = *parent;
+                let slid = child.slide(guide, exit);
+                children.push((child, number, slid));
+            }
+        }
+        if guide.has_tables() {
+            self.batch.fill(
+                children
+                    .iter()
+                    .map(|(child, _, slid)| (&child.positions, slid.home)),
+            );
+        }
+        for (number, (view, lens)) in guide.views.iter().zip(&guide.lenses).enumerate() {
+            self.batch
+                .read(kernel.simd, (view, lens), guide.blank_home, |at, is_odd| {
+                    let (child, _, slid) = &mut children[at];
+                    if let Some(part) = view.part_of(slid.home) {
+                        let detours = &mut child.detours[number].0[part];
+                        *detours = Part::detours_after(*detours, is_odd, slid.towards_home);
+                    }
+                });
+        }
+    }
+}
+
+/// Boards that are to be looked up in many tables, one table at a time.
+pub(crate) struct Queries<'a> {
+    kernel: &'a Kernel,
+    batch: Batch,
+    /// The number that each board of the batch was given with.
+    numbers: Vec<usize>,
+}
+
+impl<'a> Queries<'a> {
+    /// For the goal of `kernel`. Each board comes with the home of the tile that has just moved.
+    pub(crate) fn new(kernel: &'a Kernel, boards: &[(Positions, usize)]) -> Self {
+        // In the order of their moved tiles, so that most blocks are of no concern to a part.
+        let mut numbers = Vec::from_iter(0..boards.len());
+        numbers.sort_by_key(|&number| boards[number].1);
+        let mut batch = Batch::default();
+        batch.fill(
+            numbers
+                .iter()
+                .map(|&number| (&boards[number].0, boards[number].1)),
+        );
+        Self {
+            kernel,
+            batch,
+            numbers,
+        }
+    }
+
+    /// Tells `hear` the number of each board whose moved tile is in `part`, and whether the part's
+    /// detours are odd there.
+    pub(crate) fn read(&self, part: &Part, mut hear: impl FnMut(usize, bool)) {
+        let Kernel { simd, guide, .. } = self.kernel;
+        if let Ok(view) = View::new(vec![part.clone()]) {
+            let lens = Lens::new(guide.size, &view);
+            self.batch
+                .read(*simd, (&view, &lens), guide.blank_home, |at, is_odd| {
+                    hear(self.numbers[at], is_odd)
+                });
+        }
+    }
+}
+
+/// What it takes to read one view.
+struct Lookup<'a> {
+    lens: &'a Lens,
+    blank_home: usize,
+    sources: Sources<'a>,
+    reader: Reader,
+}
+
+impl Vectorised for (&mut Lookup<'_>, &Block) {
+    /// A bit for each node: its detours are even.
+    type Output = [u64; BLOCK / 64];
+
+    #[inline(always)]
+    fn run<S: fearless_simd::Simd, V: Lanes<S>>(self, simd: S) -> Self::Output {
+        let (lookup, block) = self;
+        let Lookup {
+            sources, reader, ..
+        } = lookup;
+        reader
+            .addresses
+            .locate::<S, V>(simd, lookup.lens, block, lookup.blank_home);
+        reader.request::<S, V>(simd, sources, block);
+        reader.read(sources);
+        let mut even = [0; BLOCK / 64];
+        for at in vectors::<S, V>(block.len) {
+            even[at / 64] |= reader.is_even::<S, V>(simd, at).to_bitmask() << (at % 64);
+        }
+        even
+    }
+}
