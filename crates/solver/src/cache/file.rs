@@ -92,8 +92,8 @@ pub(super) fn write(path: &Path, table: &[u8]) -> io::Result<()> {
         .prefix(&stem)
         .suffix(&format!(".{UNFINISHED}"))
         .make_in(folder, |path| File::create_new(path))?;
-    file.write_all(&header(path, table))?;
-    file.write_all(table)?;
+    file.as_file_mut().write_all(&header(path, table))?;
+    file.as_file_mut().write_all(table)?;
     file.persist(path)?;
     Ok(())
 }

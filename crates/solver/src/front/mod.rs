@@ -1,5 +1,6 @@
 //! The solver as its users see it: options in, a checked report out.
 
+mod choices;
 mod config;
 mod job;
 mod memory;
@@ -19,10 +20,11 @@ use std::time::Duration;
 use deepen_board::Board;
 use deepen_search::Limits;
 
+pub use self::choices::{Engine, Heuristic, Metric};
 pub use self::config::{CacheDir, Config};
 pub(crate) use self::job::{Aids, Found, Job, Turn};
 pub use self::memory::default_memory;
-pub use self::options::{Engine, Heuristic, Metric, Options, OptionsError, Trace, Want};
+pub use self::options::{Options, OptionsError, Trace, Want};
 pub use self::progress::Progress;
 pub use self::report::{Error, Report, Solution, Status};
 use self::watch::{Watch, time_for_proof};
@@ -208,7 +210,7 @@ impl Solver {
         context: Context<'_>,
         stint: Option<&Stint<'_>>,
     ) -> Result<Found, Error> {
-        let watch = RefCell::new(Watch::new(job));
+        let watch = RefCell::new(Watch::new(job, self.beam_memory(job)));
         let on_progress = |news: &deepen_search::Progress<u32>| {
             stint.inspect(|stint| stint.hear(news));
             context
@@ -228,6 +230,12 @@ impl Solver {
         })?;
         watch.into_inner().conclude(&mut found);
         Ok(found)
+    }
+
+    /// The limit on the search for a short solution, which takes too little to need a default.
+    fn beam_memory(&self, job: &Job<'_>) -> Option<usize> {
+        let cap = self.memory.and_then(|bytes| bytes.try_into().ok());
+        job.limits.max_memory.or(cap)
     }
 
     pub(crate) fn memory(&self) -> u64 {

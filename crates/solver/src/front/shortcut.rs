@@ -23,6 +23,7 @@ impl Solver {
         let (size, mut limits) = (job.board.size(), job.limits_after(&found.stats));
         limits.timeout =
             (limits.timeout).map(|timeout| timeout.saturating_sub(fast::construction_time(size)));
+        limits.max_memory = self.beam_memory(job);
         // Work that is planned to fit the limits does far better than work that they cut short.
         let by_time = limits.timeout.map(|timeout| Effort::lasting(timeout / 2));
         let by_nodes = limits.max_nodes.map(|nodes| Effort(nodes / 2));

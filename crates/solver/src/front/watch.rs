@@ -36,6 +36,7 @@ pub(super) fn time_for_proof(size: Size, timeout: Duration) -> Duration {
 
 pub(super) struct Watch<'a> {
     job: &'a Job<'a>,
+    memory: Option<usize>,
     start: Instant,
     forecast: Forecast,
     best: Option<(u32, Moves)>,
@@ -44,9 +45,10 @@ pub(super) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn new(job: &'a Job<'a>) -> Self {
+    pub(super) fn new(job: &'a Job<'a>, memory: Option<usize>) -> Self {
         Self {
             job,
+            memory,
             start: Instant::now(),
             forecast: Forecast::default(),
             best: None,
@@ -61,7 +63,7 @@ impl<'a> Watch<'a> {
         if elapsed >= FIRST_SHOWING {
             self.improve(
                 elapsed / 100,
-                &Limits::new().cancel(self.job.limits.cancel.clone()),
+                Limits::new().cancel(self.job.limits.cancel.clone()),
             );
         }
         let progress = self.forecast.update(news);
@@ -91,7 +93,7 @@ impl<'a> Watch<'a> {
         let start = Instant::now();
         self.improve(
             time.max(LEAST_TIME).min(planned),
-            &Limits::new().timeout(reserve),
+            Limits::new().timeout(reserve),
         );
         found.stats.elapsed += start.elapsed();
         if let Some((cost, moves)) = self.best
@@ -107,7 +109,7 @@ impl<'a> Watch<'a> {
 
     /// Looks for a shorter solution for about this long, if that is enough longer than the last
     /// time to be likely to find one.
-    fn improve(&mut self, time: Duration, limits: &Limits) {
+    fn improve(&mut self, time: Duration, limits: Limits) {
         let Job {
             board,
             goal,
@@ -119,7 +121,8 @@ impl<'a> Watch<'a> {
             return;
         }
         self.effort = effort;
-        let (moves, _) = fast::solve(board, goal, options.metric, effort, &Budget::start(limits));
+        let budget = Budget::start(&limits.max_memory(self.memory));
+        let (moves, _) = fast::solve(board, goal, options.metric, effort, &budget);
         let found = (options.metric.length(&moves), moves);
         self.best = Some(self.best.take().into_iter().fold(found, Ord::min));
     }

@@ -36,8 +36,8 @@ forces an instruction set.";
 
 /// Solve sliding puzzles in the fewest moves
 ///
-/// Boards may be any size up to 100x100. Above 25 cells the proof gets ten seconds unless
-/// --timeout says otherwise, and then the best solution known is printed as not proved.
+/// Boards may be any size up to 100x100. One of over 25 cells gets ten seconds unless --timeout
+/// says otherwise, and then the best solution known is printed as not proved.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
