@@ -21,14 +21,16 @@ pub(crate) struct LimitArgs {
 impl LimitArgs {
     /// These limits, and Ctrl-C as one more.
     pub(crate) fn limits(&self) -> Limits {
-        self.without_ctrl_c().cancel(interrupt::handle())
+        interrupt::listen();
+        self.without_listening()
     }
 
-    /// These limits alone.
-    pub(crate) fn without_ctrl_c(&self) -> Limits {
+    /// The same, for a caller that decides whether to [`listen`](interrupt::listen) for Ctrl-C.
+    pub(crate) fn without_listening(&self) -> Limits {
         Limits::new()
             .timeout(self.timeout)
             .max_nodes(self.max_nodes)
+            .cancel(interrupt::handle())
     }
 }
 

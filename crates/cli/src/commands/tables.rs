@@ -89,6 +89,7 @@ impl Listing {
     fn build(&self, args: &BuildArgs) -> Result<Exit> {
         let (goal, metric) = (args.puzzle.goal_board()?, args.metric.metric);
         args.resources.start_threads()?;
+        interrupt::listen();
         let monitor = Monitor::new(Some(0));
         let built = solver(&args.resources, &monitor)?.prepare(&goal, metric, &interrupt::handle());
         monitor.close();

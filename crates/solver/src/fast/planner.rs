@@ -13,8 +13,6 @@ use super::tray::{Area, Tray};
 use super::window::{Terms, Window};
 use crate::Metric;
 
-/// About the memory for each state of a beam's width: two windows, and its share of the paths.
-const BYTES_PER_STATE: usize = 4 << 10;
 /// How often the window may follow the blank before any line is peeled.
 const MOST_SEARCHES: usize = 400;
 /// How often the window may follow the blank between two lines that are peeled.
@@ -79,10 +77,16 @@ impl Planner<'_> {
                 .work
                 .saturating_sub(self.meter.nodes())
                 .max(self.work / 4);
-            let widest = self.budget.max_memory() / BYTES_PER_STATE;
+            let widest = self.widest(0);
             let moves = retrace(&self.tray, self.metric, work, widest, &mut self.meter);
             moves.into_iter().for_each(|step| self.tray.step(step));
         }
+    }
+
+    /// The widest beam of this many levels that fits the memory limit. Each state of its width has
+    /// two windows, and a link for each level.
+    fn widest(&self, levels: usize) -> usize {
+        self.budget.max_memory() / ((4 << 10) + 8 * levels)
     }
 
     /// The widest beam that the work left pays for all the way to the goal, if it is worth having.
@@ -103,7 +107,7 @@ impl Planner<'_> {
         let useful = 2 << (cells * 3 / 4).min(15);
         let width = affordable
             .min(useful)
-            .min(self.budget.max_memory() / BYTES_PER_STATE);
+            .min(self.widest(depth.min(2 * self.tray.distance())));
         let beam = Beam {
             metric: self.metric,
             terms,

@@ -120,7 +120,7 @@ impl Args {
         })
     }
 
-    /// The options for the first board, without a cancel handle. Those for the others have no trace.
+    /// The options for the first board. Those for the others have no trace.
     pub(super) fn options(&self) -> Result<Options> {
         let options = Options {
             goal: self.puzzle.goal()?,
@@ -131,7 +131,7 @@ impl Args {
                 (false, false) => Want::First,
             },
             fast: self.fast,
-            limits: self.limits.without_ctrl_c(),
+            limits: self.limits.without_listening(),
             max_depth: self.max_depth,
             engine: self.engine,
             heuristic: self.heuristic.clone(),

@@ -7,8 +7,8 @@ use std::vec;
 
 use anyhow::{Result, anyhow};
 use clap::Parser;
+use deepen_solver::Report;
 use deepen_solver::cluster::{Event, Failure, Link};
-use deepen_solver::{Options, Report};
 
 use super::answer::{Answer, Format};
 use super::checkpoint::Saving;
@@ -45,6 +45,7 @@ pub fn cluster_main(link: &mut dyn Link, cores: NonZeroUsize) -> ExitCode {
         // Every rank has the same arguments, and one complaint is enough.
         Err(_) => return ExitCode::SUCCESS,
     };
+    interrupt::listen();
     let threads = args.resources.threads.unwrap_or(cores);
     exit::conclude(match is_first {
         true => coordinate(&args, link, threads),
@@ -53,22 +54,16 @@ pub fn cluster_main(link: &mut dyn Link, cores: NonZeroUsize) -> ExitCode {
     })
 }
 
-fn options(args: &Args) -> Result<Options> {
-    let mut options = args.options()?;
-    options.limits.cancel = Some(interrupt::handle());
-    Ok(options)
-}
-
 fn serve(args: &Args, link: &mut dyn Link, threads: NonZeroUsize) -> Result<Exit> {
     // Rank 0 reports what is wrong with the flags.
-    if let Ok(options) = options(args) {
+    if let Ok(options) = args.options() {
         solver(&args.resources, &Monitor::new(None))?.serve(link, threads, &options)?;
     }
     Ok(Exit::Solved)
 }
 
 fn coordinate(args: &Args, link: &mut dyn Link, threads: NonZeroUsize) -> Result<Exit> {
-    let options = &options(args)?;
+    let options = &args.options()?;
     files::check(args)?;
     let entries = read_all(source::entries(&args.inputs, args.layout()?))?;
     let saving = Saving::start(args, options, &entries)?;

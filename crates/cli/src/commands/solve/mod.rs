@@ -37,16 +37,16 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let solver = solver(&args.resources, &monitor)?.with_checkpoint(saving.checkpoint());
     let format = Format { args, options };
     let mut printer = Printer::new(format, &monitor);
-    let for_thread = || Options {
-        limits: options.limits.clone().cancel(interrupt::own_handle()),
+    let untraced = &Options {
+        trace: None,
         ..options.clone()
     };
-    let work = |own: &mut Options, entry, place: Place| {
-        own.trace = options.trace.filter(|_| place.index == 0);
-        answer(&solver, entry, place, own, &monitor, format)
+    let work = |entry, place: Place| {
+        let options = if place.index == 0 { options } else { untraced };
+        answer(&solver, entry, place, options, &monitor, format)
     };
     let batch = Batch::new().until(&interrupt::is_raised);
-    let delivered = batch.run_with(entries, for_thread, work, |done| {
+    let delivered = batch.run(entries, work, |done| {
         printer
             .print(done.index, done.value)
             .inspect_err(|_| interrupt::raise())
