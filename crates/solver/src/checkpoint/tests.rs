@@ -379,6 +379,7 @@ fn no_record_causes_a_panic_or_moves_that_miss_the_goal() {
             "sweeps": [{ "margins": [1], "barren": [["", "L"]], "nodes": { "generated": 9, "expanded": 5 } }],
         },
     });
+    let solver = solver();
     for line in [finished, &open.to_string()]
         .into_iter()
         .flat_map(mutations)
@@ -392,7 +393,7 @@ fn no_record_causes_a_panic_or_moves_that_miss_the_goal() {
             journal: journals.values().next(),
             desk: None,
         };
-        if let Ok(report) = solver().solve_aided(&board, &options, Context::default(), aids) {
+        if let Ok(report) = solver.solve_aided(&board, &options, Context::default(), aids) {
             assert!(
                 report
                     .moves()

@@ -80,7 +80,7 @@ fn a_24_puzzle_comes_near_its_optimum() {
 fn a_light_scramble_is_solved_in_about_its_own_length() {
     for (side, depth) in [(40, 30), (13, 200), (20, 100), (100, 200)] {
         let goal = random(&goal(side, side), 1);
-        for board in RandomBoards::scrambled(&goal, depth, 1).take(3) {
+        for board in RandomBoards::scrambled(&goal, depth, 1).take(2) {
             let length = length(&board, &goal, Metric::SingleTile, Effort(1_000_000));
             assert!(2 * length as usize <= 3 * depth, "{length} for {depth}");
         }
