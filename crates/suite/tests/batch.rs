@@ -175,16 +175,6 @@ fn an_item_read_during_an_interruption_is_not_started() {
 }
 
 #[test]
-fn each_thread_makes_its_state_once() {
-    let made = AtomicUsize::new(0);
-    let make = || made.fetch_add(1, SeqCst);
-    let Ok(()) = on_threads(3, || {
-        Batch::new().run_with(0..1000, make, |_, _, _| (), |_| Ok::<_, Infallible>(()))
-    });
-    assert!((1..=3).contains(&made.load(SeqCst)));
-}
-
-#[test]
 #[should_panic = "bad item"]
 fn a_panic_reaches_the_caller() {
     on_threads(3, || {

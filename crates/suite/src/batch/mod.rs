@@ -108,39 +108,19 @@ impl<'a> Batch<'a> {
         work: impl Fn(T, Place) -> R + Sync,
         deliver: impl FnMut(Done<R>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        self.run_with(items, || (), |(), item, place| work(item, place), deliver)
-    }
-
-    /// Like [`run`](Self::run), with state that each thread makes once, before
-    /// its first item, and reuses.
-    ///
-    /// # Errors
-    ///
-    /// The first error of `deliver`.
-    pub fn run_with<T: Send, S, R: Send, E: Send>(
-        self,
-        items: impl IntoIterator<Item = T, IntoIter: Send>,
-        make_state: impl Fn() -> S + Sync,
-        work: impl Fn(&mut S, T, Place) -> R + Sync,
-        deliver: impl FnMut(Done<R>) -> Result<(), E> + Send,
-    ) -> Result<(), E> {
         let items = items.into_iter();
-        let new_worker = || {
-            let (mut state, make_state, work) = (None, &make_state, &work);
-            move |item, place| work(state.get_or_insert_with(make_state), item, place)
-        };
         // In this order, because asking for the pool's size starts the global pool.
         if matches!(items.size_hint(), (_, Some(0 | 1))) || rayon::current_num_threads() == 1 {
-            self.run_here(items, new_worker(), deliver)
+            self.run_here(items, work, deliver)
         } else {
-            self.run_on_pool(items, new_worker, deliver)
+            self.run_on_pool(items, work, deliver)
         }
     }
 
     fn run_here<T, R, E>(
         self,
         mut items: impl Iterator<Item = T>,
-        mut work: impl FnMut(T, Place) -> R,
+        work: impl Fn(T, Place) -> R,
         mut deliver: impl FnMut(Done<R>) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut index = 0;
@@ -161,10 +141,10 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    fn run_on_pool<T: Send, R: Send, E: Send, W: FnMut(T, Place) -> R>(
+    fn run_on_pool<T: Send, R: Send, E: Send>(
         self,
         items: impl Iterator<Item = T> + Send,
-        new_worker: impl Fn() -> W + Sync,
+        work: impl Fn(T, Place) -> R + Sync,
         deliver: impl FnMut(Done<R>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let queue = Queue::new(self);
@@ -172,7 +152,7 @@ impl<'a> Batch<'a> {
         let deliver = |done| deliver.lock().unwrap_or_else(PoisonError::into_inner)(done);
         thread::scope(|scope| {
             scope.spawn(|| queue.fill(items));
-            rayon::broadcast(|_| queue.serve(new_worker(), deliver))
+            rayon::broadcast(|_| queue.serve(&work, deliver))
                 .into_iter()
                 .collect()
         })

@@ -98,7 +98,7 @@ impl<'a, T, R> Queue<'a, T, R> {
     /// the thread for the parallel work of those still running.
     pub(super) fn serve<E>(
         &self,
-        mut work: impl FnMut(T, Place) -> R,
+        work: impl Fn(T, Place) -> R,
         deliver: impl Fn(Done<R>) -> Result<(), E>,
     ) -> Result<(), E> {
         let _guard = AbandonOnPanic(self);
