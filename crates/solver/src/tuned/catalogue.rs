@@ -6,11 +6,6 @@ use std::sync::{Arc, OnceLock};
 use deepen_board::{Board, Size};
 use deepen_heuristics::pdb::{Cells, Part, Pattern, Shape, Table, View};
 
-/// The bytes of the tables for a search towards the goal.
-const ONE_WAY_BYTES: u64 = 1_000_000_000;
-/// The bytes of the tables for each cell that the blank may have at the far end. Most are shared.
-const BOTH_WAYS_BYTES: u64 = 1_500_000_000;
-
 /// The tables from which catalogues are made.
 pub(super) struct Pool {
     size: Size,
@@ -18,35 +13,31 @@ pub(super) struct Pool {
     tiles: Vec<usize>,
     /// The cells of the blank that it is made for; it serves their mirror images too.
     blanks: Vec<usize>,
+    /// About the most bytes for each of them. Most tables serve several.
     bytes: u64,
     shapes: OnceLock<BTreeSet<Shape>>,
 }
 
 impl Pool {
-    /// For searches towards `goal`, with patterns that are as even as `most_tiles` allows.
-    pub(super) fn one_way(goal: &Board, most_tiles: usize) -> Self {
-        let (size, all) = (goal.size(), goal.size().cells() - 1);
-        let patterns = all.div_ceil(most_tiles);
-        let tiles = (0..patterns).map(|nth| (all + nth) / patterns).collect();
+    /// For searches towards `goal`, with patterns of up to `most_tiles` tiles.
+    pub(super) fn one_way(goal: &Board, most_tiles: usize, bytes: u64) -> Self {
+        let size = goal.size();
         Self {
             size,
-            tiles,
+            tiles: pattern_sizes(size.cells() - 1, most_tiles),
             blanks: vec![corner_image(size, goal.blank())],
-            bytes: ONE_WAY_BYTES,
+            bytes,
             shapes: OnceLock::new(),
         }
     }
 
     /// For searches from `goal` to any board as well.
-    pub(super) fn both_ways(goal: &Board, most_tiles: usize) -> Self {
+    pub(super) fn both_ways(goal: &Board, most_tiles: usize, bytes: u64) -> Self {
         let size = goal.size();
-        let blanks = (0..size.cells())
-            .filter(|&cell| corner_image(size, cell) == cell)
-            .collect();
+        let blanks = (0..size.cells()).filter(|&cell| corner_image(size, cell) == cell);
         Self {
-            blanks,
-            bytes: BOTH_WAYS_BYTES,
-            ..Self::one_way(goal, most_tiles)
+            blanks: blanks.collect(),
+            ..Self::one_way(goal, most_tiles, bytes)
         }
     }
 
@@ -112,6 +103,16 @@ impl Catalogue {
             .map(|&part| self.parts[usize::from(part)].clone());
         View::new(parts.collect()).ok()
     }
+}
+
+/// The numbers of tiles in the patterns of a partition of `all` tiles: as even as they can be, unless
+/// a pair takes up what is left over and lets the others be full.
+fn pattern_sizes(all: usize, most_tiles: usize) -> Vec<usize> {
+    let patterns = all.div_ceil(most_tiles);
+    if all <= (patterns - 1) * most_tiles + 2 {
+        return [pattern_sizes(all - 2, most_tiles), vec![2]].concat();
+    }
+    (0..patterns).map(|nth| (all + nth) / patterns).collect()
 }
 
 /// The lowest of the cells that mirroring the board can take `cell` to.

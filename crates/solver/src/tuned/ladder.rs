@@ -17,6 +17,10 @@ const LARGEST_PARTITION: u64 = 450 << 20;
 /// Boards up to this size do best with one fixed partition: their searches are too short to repay
 /// choosing one, and their tables too large to keep many.
 const FEW_CELLS: usize = 16;
+/// The bytes of a pool, for each cell that the blank may have at the far end.
+const SMALL_POOL: u64 = 200_000_000;
+const ONE_WAY_POOL: u64 = 1_000_000_000;
+const LARGE_POOL: u64 = 1_500_000_000;
 
 /// The heuristic and the pruning of a search.
 pub(super) struct Rung {
@@ -221,15 +225,29 @@ impl Ladder {
             .filter_map(rung)
             .collect();
         if let Some(top) = rungs.last().filter(|_| cells > FEW_CELLS) {
-            let with_pool = |pool, depth, gain| Rung {
-                pool: Some(pool),
-                ..Rung::new(top.views.clone(), Some(self.depth(depth)), top.speed * gain)
-            };
-            let most_tiles = largest.unwrap_or(6);
-            let narrow = with_pool(Pool::one_way(&self.goal, most_tiles), 14, 2.0);
-            let wide = with_pool(Pool::both_ways(&self.goal, most_tiles), 16, 4.0);
-            rungs.extend([narrow, wide]);
+            rungs.extend(self.pools(top, largest));
         }
         rungs
+    }
+
+    /// The rungs above `top`, the best with a fixed partition. Its patterns have six tiles, or else
+    /// the `largest` number.
+    fn pools(&self, top: &Rung, largest: Option<usize>) -> [Rung; 2] {
+        let with_pool = |pool, depth, gain| Rung {
+            pool: Some(pool),
+            ..Rung::new(top.views.clone(), Some(self.depth(depth)), top.speed * gain)
+        };
+        // Without a mirror image, the fixed partition has only one view.
+        let gain = if top.views.len() > 1 { 1.0 } else { 2.0 };
+        // Tables of seven tiles are too large for a small pool to have a choice of them.
+        let small = match largest {
+            Some(_) => Pool::both_ways(&self.goal, 6, SMALL_POOL),
+            None => Pool::one_way(&self.goal, 6, ONE_WAY_POOL),
+        };
+        let large = Pool::both_ways(&self.goal, largest.unwrap_or(6), LARGE_POOL);
+        [
+            with_pool(small, 14, 2.5 * gain),
+            with_pool(large, 16, 4.5 * gain),
+        ]
     }
 }

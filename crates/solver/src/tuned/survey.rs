@@ -227,7 +227,7 @@ mod tests {
         let goal = Goal::Snail.board("4x3".parse().unwrap()).unwrap();
         let (stock, store, cancel) = (Stock::default(), Store::new(|| None, None), Cancel::new());
         let mut rung = Rung::new(Vec::new(), Some(10), 1.0);
-        rung.pool = Some(Pool::both_ways(&goal, 4));
+        rung.pool = Some(Pool::both_ways(&goal, 4, u64::MAX));
         stock
             .fetch(
                 &store,
