@@ -22,7 +22,8 @@ pub(super) struct Workspace {
     /// The goals that the last block reached.
     pub(super) goals: Vec<Trail>,
     block: Block,
-    readers: [Reader; Guide::MAX_VIEWS],
+    /// One for each view.
+    readers: Vec<Reader>,
 }
 
 impl Workspace {
@@ -40,7 +41,7 @@ impl Workspace {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + self.stack.bytes()
+        size_of::<Self>() + size_of_val(&self.readers[..]) + self.stack.bytes()
     }
 }
 
@@ -76,6 +77,7 @@ impl Vectorised for Walk<'_, '_> {
         } = self.workspace;
         let mut sources: Vec<_> = guide.views.iter().map(Sources::new).collect();
         let views = guide.lenses.len();
+        readers.resize_with(views.max(readers.len()), Reader::default);
         while stack.len > 0 && goals.is_empty() {
             // A wide block overshoots a solution that is near, so the first are narrow.
             let width =
