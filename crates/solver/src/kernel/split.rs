@@ -54,6 +54,23 @@ impl Kernel {
         Ok(Frontier { prefixes, report })
     }
 
+    /// The units at `prefixes`, with those first that are likeliest to hold a solution for their
+    /// size: the ones with the least drag.
+    pub(crate) fn by_promise(
+        &self,
+        pass: &Pass<'_, u32>,
+        prefixes: &[Vec<Move>],
+    ) -> Vec<Vec<Move>> {
+        let automaton = self.unit(pass).automaton;
+        let mut ordered = prefixes.to_vec();
+        ordered.sort_by_cached_key(|prefix| {
+            let node = self.root.after(&self.guide, automaton, prefix)?;
+            let spent = prefix.len() as u32 + node.estimate(&self.guide);
+            Some(node.drag(&self.guide) + spent as i32)
+        });
+        ordered
+    }
+
     /// Hands `keep` each child of a node at `depth` that fits the bound.
     fn expand(
         &self,

@@ -149,8 +149,9 @@ impl Sweeper<'_> {
             let brief = Brief::new(self.job, recipe.clone(), kernel.margins(), pass);
             return desk.share(kernel, brief, sheet, (pass, self.job.limits), listener);
         }
+        let units = kernel.by_promise(pass, &sheet.prefixes);
         let mut threads = Parallel::new(Ticking(kernel, &sheet));
-        let report = threads.pass(pass, &sheet.prefixes, listener);
+        let report = threads.pass(pass, &units, listener);
         self.peak_memory = self.peak_memory.max(threads.peak_memory());
         report
     }
