@@ -96,3 +96,24 @@ fn the_instruction_set_can_be_forced() {
         assert_eq!(Run::of(command, "").code, code);
     }
 }
+
+#[test]
+fn a_timeout_ends_the_build_for_a_lone_board_but_not_for_a_batch() {
+    let sandbox = Sandbox::new();
+    let board = "1 2 3 4/5 6 7 8/9 10 11 12/13 0 14 15";
+    let solve = ["solve", "--json", "--heuristic", "pdb:1,2,3,4,5,6,7"];
+    let lone = sandbox.run(&[&solve[..], &[board, "--timeout", "1ms"]].concat());
+    assert_eq!((lone.lines().len(), paths(&sandbox).len()), (1, 0));
+    sandbox.run(&[&solve[..], &[board, board, "--timeout", "1ms"]].concat());
+    assert_eq!(paths(&sandbox).len(), 1);
+}
+
+#[test]
+fn a_build_that_has_no_room_for_any_table_says_so() {
+    let run = deepen(&["tables", "build", "--size", "4x4", "--memory", "1KiB"]);
+    assert!(
+        run.code > 0 && run.stderr.contains("memory limit"),
+        "{}",
+        run.stderr
+    );
+}

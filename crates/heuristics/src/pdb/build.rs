@@ -73,8 +73,8 @@ impl Builder {
         let [even, odd] = &self.graph.sides;
         let manhattan = ManhattanBits::new(&self.index.grid, shape.homes);
         let mut frontiers = [
-            self.frontier(even, &manhattan)?,
-            self.frontier(odd, &manhattan)?,
+            self.frontier(even, &manhattan, cancel)?,
+            self.frontier(odd, &manhattan, cancel)?,
         ];
         let goal = self.graph.vertices[self.index.cohort(shape.homes, shape.blank)];
         words_mut(&mut frontiers[goal.side].reached)[goal.place * self.words()] = 1;
@@ -107,15 +107,25 @@ impl Builder {
         order::words(self.index.tiles())
     }
 
-    fn frontier(&self, side: &Side, manhattan: &ManhattanBits) -> Result<Frontier, Error> {
+    fn frontier(
+        &self,
+        side: &Side,
+        manhattan: &ManhattanBits,
+        cancel: &Cancel,
+    ) -> Result<Frontier, Error> {
         let bytes = (side.cohorts.len() * self.words()).saturating_mul(size_of::<u32>());
         let mut odd = zeroed(bytes)?;
         let rows = words_mut(&mut odd)
             .par_chunks_mut(self.words())
             .zip(&side.cohorts);
-        rows.for_each_init(Vec::new, |scratch, (row, cohort)| {
-            manhattan.second_bits(cohort.occupied, row, scratch)
-        });
+        rows.try_for_each_init(Vec::new, |scratch, (row, cohort)| {
+            manhattan.second_bits(cohort.occupied, row, scratch);
+            if cancel.is_cancelled() {
+                Err(Error::Cancelled)
+            } else {
+                Ok(())
+            }
+        })?;
         Ok(Frontier {
             reached: zeroed(bytes)?,
             odd,

@@ -81,8 +81,8 @@ impl fmt::Debug for Solver {
 /// What surrounds one call of [`Solver::solve_with`].
 #[derive(Clone, Copy, Default)]
 pub struct Context<'a> {
-    /// Roughly how many boards will be solved after this one. The more there are, the sooner
-    /// tables pay.
+    /// Roughly how many other boards are yet to be solved. The more there are, the sooner tables
+    /// pay. With none, the time to get tables counts towards this board's timeout.
     pub waiting: usize,
     /// Hears, on the calling thread, after each pass and often within a long one.
     pub on_progress: Option<&'a dyn Fn(&Progress)>,

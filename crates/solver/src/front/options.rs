@@ -37,7 +37,7 @@ pub struct Options {
     pub engine: Engine,
     /// The lower bound that guides it. Engines that search blindly ignore it.
     pub heuristic: Heuristic,
-    /// How the bound of a named deepening engine rises.
+    /// How the bound of a deepening engine rises.
     pub schedule: Schedule,
     /// Whether large passes are shared among the threads of the current rayon pool (the default).
     /// Without that, node counts and the choice among optimal solutions are repeatable.

@@ -223,3 +223,28 @@ fn covers(patterns: &[Pattern], cells: Cells, tiles: &[usize]) -> Vec<Vec<u16>> 
     };
     partial.into_iter().filter_map(finish).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use deepen_board::Goal;
+
+    use super::*;
+
+    #[test]
+    fn every_size_has_partitions_that_hold_each_tile_once() {
+        for size in ["3x6", "4x5", "2x10", "3x7", "2x11", "4x6"] {
+            let goal = Goal::BlankLast.board(size.parse().unwrap()).unwrap();
+            let (size, blank) = (goal.size(), goal.blank());
+            let tiles = pattern_sizes(size.cells() - 1, 6);
+            let patterns = connected_patterns(size, blank, &tiles);
+            let covers = covers(&patterns, Cells::all(size) - Cells::only(blank), &tiles);
+            assert!(covers.len() > 1, "{size}");
+            for cover in covers {
+                let homes = |&number: &u16| patterns[usize::from(number)].homes().iter();
+                let mut cells: Vec<_> = cover.iter().flat_map(homes).collect();
+                cells.sort_unstable();
+                assert_eq!(cells, Vec::from_iter(0..blank), "{size}");
+            }
+        }
+    }
+}

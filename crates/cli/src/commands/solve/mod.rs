@@ -113,7 +113,8 @@ fn answer(
     };
     let on_progress = |progress: &Progress| monitor.update(place.index, progress);
     let context = Context {
-        waiting: place.waiting,
+        // Boards before the last may still be waiting for the same tables as it is.
+        waiting: place.waiting.max(place.index.min(1)),
         on_progress: Some(&on_progress),
     };
     match solver.solve_with(&task.board, options, context) {
