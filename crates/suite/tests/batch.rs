@@ -1,5 +1,5 @@
 //! The batch runner's promises. A test that would hang if one were broken
-//! waits on a channel, with a generous timeout.
+//! waits for the event itself, never for a fixed time.
 
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -92,6 +92,35 @@ fn later_items_pass_a_hard_one_as_far_as_the_window() {
     assert_eq!(
         on_threads(2, || collect(Batch::new().window(100), 0..5000, work)).len(),
         5000
+    );
+}
+
+#[test]
+fn hard_items_on_every_thread_hold_back_no_earlier_result() {
+    const FIRST_HARD: usize = 5003;
+    let delivered = AtomicUsize::new(0);
+    let work = |n, _| {
+        while n >= FIRST_HARD && delivered.load(SeqCst) < FIRST_HARD {
+            thread::sleep(Duration::from_millis(1));
+        }
+    };
+    let deliver = |_| Ok::<_, Infallible>(_ = delivered.fetch_add(1, SeqCst));
+    let Ok(()) = on_threads(2, || Batch::new().run(0..6000, work, deliver));
+    assert_eq!(delivered.into_inner(), 6000);
+}
+
+#[test]
+fn a_hard_item_among_quick_ones_holds_back_no_later_item() {
+    let started = AtomicUsize::new(0);
+    let work = |n, _| {
+        started.fetch_add(1, SeqCst);
+        while n == 3001 && started.load(SeqCst) < 6000 {
+            thread::sleep(Duration::from_millis(1));
+        }
+    };
+    assert_eq!(
+        on_threads(2, || collect(Batch::new(), 0..6000, work)).len(),
+        6000
     );
 }
 

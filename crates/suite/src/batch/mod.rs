@@ -7,8 +7,10 @@
 //! it, and an item may hold a lock across such work. A thread with no item to
 //! take helps with that work instead.
 
+mod desk;
 mod queue;
 
+use std::panic::resume_unwind;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
@@ -70,16 +72,16 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Holds at most this many results behind an unfinished item (65,536 by default).
-    pub fn window(self, results: usize) -> Self {
+    /// Runs at most this many items ahead of an unfinished one (65,536 by default).
+    pub fn window(self, items: usize) -> Self {
         Self {
-            window: results.max(1),
+            window: items.max(1),
             ..self
         }
     }
 
-    /// Starts no further item once `interrupted` returns true.
-    /// Items already started are finished and delivered.
+    /// Takes no further item once `interrupted` returns true. Those already handed to a thread are
+    /// finished and delivered: one for each thread, or up to 64 where items have been quick.
     pub fn until(self, interrupted: &'a (dyn Fn() -> bool + Sync)) -> Self {
         Self {
             interrupted,
@@ -147,14 +149,15 @@ impl<'a> Batch<'a> {
         work: impl Fn(T, Place) -> R + Sync,
         deliver: impl FnMut(Done<R>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let queue = Queue::new(self);
+        let queue = Queue::new(self, rayon::current_num_threads());
         let deliver = Mutex::new(deliver);
         let deliver = |done| deliver.lock().unwrap_or_else(PoisonError::into_inner)(done);
         thread::scope(|scope| {
             scope.spawn(|| queue.fill(items));
-            rayon::broadcast(|_| queue.serve(&work, deliver))
-                .into_iter()
-                .collect()
+            let steward = scope.spawn(|| queue.tend(deliver));
+            let served = rayon::broadcast(|thread| queue.serve(thread.index(), &work, deliver));
+            let tended = steward.join().unwrap_or_else(|panic| resume_unwind(panic));
+            served.into_iter().chain([tended]).collect()
         })
     }
 }
