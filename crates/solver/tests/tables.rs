@@ -138,3 +138,13 @@ fn a_named_heuristic_takes_the_same_nodes_whatever_is_cached() {
         assert_eq!(nodes(false), nodes(true), "{heuristic}");
     }
 }
+
+#[test]
+fn a_bound_that_better_tables_raise_is_no_reason_for_larger_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let (solver, _) = solver(folder.path(), 1 << 30);
+    // Patterns of a few tiles put this board far above its Manhattan distance.
+    let board: Board = "9 10/2 15/7 14/5 6/3 8/12 13/4 1/0 11".parse().unwrap();
+    let report = solver.solve(&board, &Options::default()).unwrap();
+    assert!(report.is_optimal() && cached_bytes(folder.path()) < 20 << 20);
+}

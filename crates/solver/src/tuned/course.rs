@@ -167,7 +167,12 @@ impl Course<'_> {
     /// A search that resumes at a high bound has no earlier passes to judge by, and draws a sample.
     fn forecast(&mut self, bound: u32) -> Result<f64, Error> {
         let kernel = &mut self.route.kernel;
-        let is_resumed = self.pace.bound == u32::MAX && bound > kernel.first_bound()?;
+        let is_first = bound <= kernel.first_bound()?;
+        if is_first {
+            // Better tables have raised the bound by themselves, and the passes start small again.
+            self.pace = Pace::default();
+        }
+        let is_resumed = self.pace.bound == u32::MAX && !is_first;
         Ok(match is_resumed {
             true => 2.0 * Sample::draw(kernel, bound, RESUMED_SAMPLE).nodes,
             false => self.pace.nodes(bound),
