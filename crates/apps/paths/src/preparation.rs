@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use deepen_search::{Budget, Limits};
+use deepen_search::{Budget, Limits, Stats};
 
 use crate::{Answer, Engine, Error, Heuristic, Settings};
 
@@ -36,8 +36,10 @@ impl Preparation {
 
     /// The limits of a search that starts now.
     pub(crate) fn limits(&self) -> Limits {
-        let left = |time: Duration| time.saturating_sub(self.clock.elapsed());
-        self.limits.clone().timeout(self.limits.timeout.map(left))
+        self.limits.after(&Stats {
+            elapsed: self.clock.elapsed(),
+            ..Stats::default()
+        })
     }
 
     /// The limits of each query, less its share of the time spent here.

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
 use deepen_board::{Board, Move, Moves, Slide};
-use deepen_search::{Driver, Limits, Outcome, Progress, Solution, Stats};
+use deepen_search::{Driver, Limits, Outcome, Progress, Solution};
 
 use crate::checkpoint::Journal;
 use crate::cluster::Desk;
@@ -64,11 +64,6 @@ impl Job<'_> {
                 ControlFlow::Continue(())
             }),
         }
-    }
-
-    /// The limits that are left after the work in `spent`.
-    pub(crate) fn limits_after(&self, spent: &Stats) -> Limits {
-        self.limits.after(spent)
     }
 }
 

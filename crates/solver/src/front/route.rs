@@ -48,7 +48,7 @@ impl Solver {
             elapsed: traced.stats.elapsed,
             ..Stats::default()
         };
-        let limits = &job.limits_after(&spent);
+        let limits = &job.limits.after(&spent);
         let mut found = self.route(&Job {
             options,
             limits,
@@ -115,7 +115,7 @@ impl Solver {
     /// For a job whose tables a limit has cut short. The same limit stops this search, which then
     /// has the bound of its first node.
     fn without_tables(&self, job: &Job<'_>, start: Instant) -> Result<Found, Error> {
-        let limits = &job.limits_after(&Stats {
+        let limits = &job.limits.after(&Stats {
             elapsed: start.elapsed(),
             ..Stats::default()
         });
@@ -142,7 +142,7 @@ impl Solver {
             return Ok(first);
         }
         let rest = Job {
-            limits: &job.limits_after(&first.stats),
+            limits: &job.limits.after(&first.stats),
             ..*job
         };
         let second = match self.with_tables(&rest) {

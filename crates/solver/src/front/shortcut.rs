@@ -20,7 +20,7 @@ impl Solver {
         ) {
             return Ok(found);
         }
-        let (size, mut limits) = (job.board.size(), job.limits_after(&found.stats));
+        let (size, mut limits) = (job.board.size(), job.limits.after(&found.stats));
         limits.timeout =
             (limits.timeout).map(|timeout| timeout.saturating_sub(fast::construction_time(size)));
         limits.max_memory = self.beam_memory(job);

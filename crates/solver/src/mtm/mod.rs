@@ -77,7 +77,7 @@ impl Mtm {
         loop {
             let account = self.account(job.goal, memory, |account| account.clone());
             let elapsed = stats.elapsed + waited;
-            let limits = job.limits_after(&Stats { elapsed, ..stats });
+            let limits = job.limits.after(&Stats { elapsed, ..stats });
             let allowance = account.allowance(store, job.waiting, &limits);
             let allowance = allowance.filter(|_| may_advance);
             let nodes = allowance.or(limits.max_nodes);

@@ -113,7 +113,7 @@ impl Workshop<'_> {
             };
             let left = |waited| {
                 let elapsed = found.stats.elapsed + waited;
-                job.limits_after(&Stats {
+                job.limits.after(&Stats {
                     elapsed,
                     ..found.stats
                 })
