@@ -30,9 +30,9 @@ pub use deepen_runs::{CheckpointError, Refusal};
 pub use deepen_search::engine::Want;
 pub use deepen_search::{Cancel, Limits, Schedule, Stats, Stop};
 pub use deepen_simd::{Simd, SimdError};
-pub use deepen_tables::{
-    Cache, CacheDir, CachedTable, Damage, Note, OnNote, TableError, default_memory,
-};
+#[cfg(not(target_family = "wasm"))]
+pub use deepen_tables::{Cache, CachedTable};
+pub use deepen_tables::{CacheDir, Damage, Note, OnNote, TableError, default_memory};
 pub use front::{Context, Solver, solve};
 pub use types::{
     Config, Engine, Error, Heuristic, Metric, Options, OptionsError, Progress, Report, Solution,

@@ -29,9 +29,10 @@
 //! ```
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use deepen_search::{Cancel, Limits};
+use web_time::Instant;
 
 use crate::within;
 

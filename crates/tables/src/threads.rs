@@ -47,8 +47,14 @@ pub fn within<T>(limits: &Limits, work: impl FnOnce(&Cancel) -> T) -> T {
 }
 
 /// Runs `work` with a handle that is cancelled when `budget` reaches a limit.
+///
+/// WebAssembly has no thread to keep watch, so there the limits are looked at only at the start.
 pub fn within_budget<T>(budget: &Budget, work: impl FnOnce(&Cancel) -> T) -> T {
     let cancel = &Cancel::new();
+    if cfg!(target_family = "wasm") {
+        budget.check().unwrap_or_else(|_| cancel.cancel());
+        return work(cancel);
+    }
     let (working, ended) = mpsc::channel::<()>();
     let watch = move || {
         while budget.check().is_ok() {

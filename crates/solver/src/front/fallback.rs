@@ -1,10 +1,11 @@
 //! Follows a proof, and finds a short solution for whoever watches it or stops it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use deepen_board::{Moves, Size};
 use deepen_heuristics::pdb::MAX_CELLS;
 use deepen_search::{Budget, Limits, Solution, Stage, Status, Stop};
+use web_time::Instant;
 
 use super::request::{Found, Request};
 use crate::fast::{self, Anytime, Effort};

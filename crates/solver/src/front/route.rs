@@ -1,11 +1,10 @@
 //! Which search a request goes to.
 
-use std::time::Instant;
-
 use deepen_board::Size;
 use deepen_heuristics::pdb::MAX_CELLS;
 use deepen_search::{Cancel, Stats, Status, Stop};
 use deepen_tables::{TableError, Tiers, deepen};
+use web_time::Instant;
 
 use super::Solver;
 use super::request::{Found, Request};

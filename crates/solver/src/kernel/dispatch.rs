@@ -6,6 +6,7 @@ use fearless_simd::{Level, Simd as _, u8x32};
 use super::lanes::Vectorised;
 
 /// Runs `work` with `dispatch`, which the processor must have.
+#[cfg_attr(target_family = "wasm", allow(unused))]
 pub(super) fn dispatch<W: Vectorised>(simd: Simd, work: W) -> W::Output {
     macro_rules! try_path {
         ($path:ident, $token:ident, $lanes:ident) => {
@@ -29,7 +30,11 @@ pub(super) fn dispatch<W: Vectorised>(simd: Simd, work: W) -> W::Output {
     let token = Level::new()
         .as_sse2()
         .expect("every x86-64 processor has SSE2");
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    let token = Level::new()
+        .as_wasm_simd128()
+        .expect("a module with vectors loads only where they work");
+    #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
     let token = fearless_simd::Fallback::new();
     token.vectorize(
         #[inline(always)]

@@ -5,13 +5,13 @@ mod puzzles;
 mod trace;
 
 use std::cell::{OnceCell, RefCell};
-use std::time::Instant;
 
 use deepen_board::{Board, Move, Slide};
 use deepen_heuristics::pdb::MAX_CELLS;
 use deepen_search::{Cancel, Driver, Graph, Limits, Outcome, Status, Stop};
 use deepen_tables::policy::{History, Upgrade, wait_for_tables};
 use deepen_tables::{Demand, Reservation, Store, TableError, TierEngine, Tiers, deepen};
+use web_time::Instant;
 
 use self::instance::AnyInstance;
 use self::puzzles::Estimator;
