@@ -12,6 +12,7 @@ use super::database::PatternDatabase;
 use super::entries::{DEAD_END, Layout, UNKNOWN};
 use super::fingerprint::fingerprint;
 use super::moves::{ClosureMoves, IntegerCost, Moves, ProblemMoves, of_problem, step};
+use super::program::program;
 use super::space::{Space, Unrank};
 use crate::{Bytes, CacheDir, Store, TableError, off_pool, within};
 
@@ -315,17 +316,4 @@ where
         walk(self.moves, self.goals, MOST_STEPS, judge)?;
         walk(self.moves, self.starts, MOST_STEPS, judge)
     }
-}
-
-/// Tells this build of the program from any other, and its `builder` for one pair of closures from
-/// its builders for others. Closures cannot be compared, but their code cannot change unless the
-/// executable does.
-fn program(builder: *const ()) -> Option<u64> {
-    let path = std::env::current_exe().ok()?;
-    // Linux's own link leads to the running file even if another has taken its name.
-    let file = std::fs::metadata("/proc/self/exe").or_else(|_| path.metadata());
-    let file = file.ok()?;
-    // The program is loaded at a different address in each run, but all in one piece.
-    let place = builder.addr().wrapping_sub((program as *const ()).addr());
-    Some(fingerprint(&(file.len(), file.modified().ok()?, place)) as u64)
 }

@@ -52,6 +52,7 @@ mod frontier;
 mod moves;
 mod one_way;
 mod outward;
+mod program;
 mod space;
 mod sweep;
 
@@ -60,6 +61,7 @@ pub use self::builder::Builder;
 pub use self::combine::{Max, Sum, Tables};
 pub use self::database::PatternDatabase;
 pub use self::moves::{ClosureMoves, IntegerCost, Moves, ProblemMoves};
+pub use self::program::set_program_file;
 use crate::TableError;
 
 /// Why a problem and its abstraction give no pattern database. It comes inside
