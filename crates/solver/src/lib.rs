@@ -34,6 +34,7 @@ pub use deepen_simd::{Simd, SimdError};
 pub use deepen_tables::{Cache, CachedTable};
 pub use deepen_tables::{CacheDir, Damage, Note, OnNote, TableError, default_memory};
 pub use front::{Context, Solver, solve};
+pub use named::solve_with_heuristic;
 pub use types::{
     Config, Engine, Error, Heuristic, Metric, Options, OptionsError, Progress, Report, Solution,
     Status, Trace,

@@ -128,7 +128,7 @@ fn on_threads<'a, M: MetricMove>(
 }
 
 /// Runs the engine of `options` on one thread.
-fn observed<P: TileProblem>(
+pub(super) fn observed<P: TileProblem>(
     problem: &P,
     start: P::State,
     estimate: &dyn Fn(&P::State) -> u32,

@@ -1,6 +1,7 @@
 //! The generic engines of `deepen-search` on sliding puzzles. Among them, `Auto` means `Ida`.
 
 mod instance;
+mod own_heuristic;
 mod puzzles;
 mod trace;
 
@@ -14,6 +15,7 @@ use deepen_tables::{Demand, Reservation, Store, TableError, TierEngine, Tiers, d
 use web_time::Instant;
 
 use self::instance::AnyInstance;
+pub use self::own_heuristic::solve_with_heuristic;
 use self::puzzles::Estimator;
 use crate::sharing::Sharing;
 use crate::stm::TileTables;

@@ -151,6 +151,11 @@ pub enum OptionsError {
     /// Tables of slides are wanted of a search that cannot read them.
     #[error("only the auto engine, untraced, has tables of slides")]
     NoSlideTables,
+    /// A heuristic of the caller's was given options that it cannot serve.
+    #[error(
+        "a heuristic function finds one solution in the stm metric: it cannot be fast, stop within a share, list or count"
+    )]
+    OwnHeuristic,
 }
 
 /// The form in which to record a search tree, and the most nodes to record.
