@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use deepen_text::escape;
 
@@ -51,16 +50,16 @@ pub(crate) fn note(message: impl Display) {
 }
 
 /// Prints the help or the complaint that came of parsing the arguments, and gives the exit code.
-pub(crate) fn usage(error: &clap::Error) -> ExitCode {
+pub(crate) fn usage(error: &clap::Error) -> u8 {
     match error.use_stderr() {
         true => note(error.render()),
         false => drop(error.print()),
     }
-    ExitCode::from(error.exit_code() as u8)
+    error.exit_code() as u8
 }
 
 /// Reports a command's error, if any, and gives the code to exit with.
-pub(crate) fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
+pub(crate) fn conclude(result: anyhow::Result<Exit>) -> u8 {
     let exit = result.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return Exit::Solved;
@@ -73,7 +72,7 @@ pub(crate) fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
             false => Exit::Failure,
         }
     });
-    ExitCode::from(exit as u8)
+    exit as u8
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -7,6 +7,7 @@ mod checkpoint;
 mod commands;
 #[cfg(any(feature = "tiles", feature = "blocks"))]
 mod draw;
+pub mod embed;
 mod exit;
 mod input;
 mod interrupt;
@@ -21,6 +22,8 @@ mod tiles;
 mod trace;
 mod words;
 
+use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -47,7 +50,14 @@ struct Cli {
 
 /// Runs `deepen` with the arguments of this process.
 pub fn main() -> ExitCode {
-    let mut args: Vec<_> = std::env::args_os().collect();
+    run(std::env::args_os().collect()).into()
+}
+
+/// Runs `deepen` with `args`, the program's name first, and gives the exit code.
+///
+/// The command takes over the process's signals and standard streams, so call it once, and then
+/// exit.
+pub fn run(mut args: Vec<OsString>) -> u8 {
     // A command's flags and summary are made only when it is called. The overview needs them all.
     let mut parser = Cli::command();
     let first = args.get(1).cloned().unwrap_or_default();
@@ -58,10 +68,13 @@ pub fn main() -> ExitCode {
         }
     }
     let matches = parser.try_get_matches_from(args);
-    match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
+    let code = match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
         Ok(cli) => exit::conclude(cli.command.run()),
         Err(error) => exit::usage(&error),
-    }
+    };
+    // Only Rust's own `main` does this as the process ends.
+    let _ = io::stdout().flush();
+    code
 }
 
 /// The game that a copy of the program plays, if it is named as an engine. Managers and

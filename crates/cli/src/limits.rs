@@ -40,7 +40,7 @@ pub(crate) fn interrupted() -> bool {
 }
 
 /// Reads a time with its unit, or a bare number of seconds.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let time = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(&text.to_ascii_lowercase()).ok(),
@@ -49,7 +49,7 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// Reads a whole number, which may have underscores or an exponent.
-pub(crate) fn parse_count(text: &str) -> Result<u64, &'static str> {
+pub fn parse_count(text: &str) -> Result<u64, &'static str> {
     let text = text.replace('_', "");
     let scientific = || {
         text.parse::<f64>()
@@ -61,6 +61,16 @@ pub(crate) fn parse_count(text: &str) -> Result<u64, &'static str> {
         .ok()
         .or_else(scientific)
         .ok_or("expected a whole number such as 5000 or 1e9")
+}
+
+/// Reads `10%` or `0.1`. A bare number from 1 on could be meant either way.
+pub fn parse_share(text: &str) -> Result<f64, &'static str> {
+    let share = match text.strip_suffix('%') {
+        Some(percent) => percent.trim().parse().ok().map(|it: f64| it / 100.0),
+        None => text.parse().ok().filter(|&share| share < 1.0),
+    };
+    let share = share.filter(|share| share.is_finite() && *share >= 0.0);
+    share.ok_or("expected a share such as 10% or 0.1")
 }
 
 /// Why a search stopped, with the flag that would let it go on.
@@ -75,7 +85,7 @@ pub(crate) fn advice(stop: Stop) -> &'static str {
 }
 
 /// What JSON calls the limit that stopped a search.
-pub(crate) fn limit_name(stop: Stop) -> &'static str {
+pub fn limit_name(stop: Stop) -> &'static str {
     match stop {
         Stop::Timeout => "timeout",
         Stop::Nodes => "max-nodes",

@@ -34,7 +34,8 @@ impl ResourceArgs {
     }
 }
 
-fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+/// Reads a number of threads.
+pub fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     let threads = text
         .parse()
         .ok()
@@ -42,7 +43,8 @@ fn parse_threads(text: &str) -> Result<NonZeroUsize, &'static str> {
     threads.ok_or("expected a number from 1 to 4096")
 }
 
-fn parse_memory(text: &str) -> Result<u64, &'static str> {
+/// Reads a size with its unit, and gives its bytes.
+pub fn parse_memory(text: &str) -> Result<u64, &'static str> {
     let size = text
         .parse::<ByteSize>()
         .map_err(|_| "expected a size such as 512MiB or 2GiB")?;

@@ -6,7 +6,6 @@ use deepen_search::TraceFormat;
 
 use crate::output::trace_path;
 
-/// The most nodes to record, unless the user says otherwise.
 const PICTURE_NODES: usize = 1_000;
 const LOG_NODES: usize = 100_000;
 
@@ -27,10 +26,14 @@ impl TraceArgs {
     pub(crate) fn form(&self) -> Option<(TraceFormat, usize)> {
         let extension = self.path.as_ref()?.extension().unwrap_or_default();
         let format = TraceFormat::from_extension(&extension.to_string_lossy());
-        let usual = match format {
-            TraceFormat::Log => LOG_NODES,
-            TraceFormat::Dot | TraceFormat::Svg => PICTURE_NODES,
-        };
-        Some((format, self.trace_nodes.unwrap_or(usual)))
+        Some((format, self.trace_nodes.unwrap_or(trace_nodes(format))))
+    }
+}
+
+/// The most nodes to record in this format, unless the user says otherwise.
+pub fn trace_nodes(format: TraceFormat) -> usize {
+    match format {
+        TraceFormat::Log => LOG_NODES,
+        TraceFormat::Dot | TraceFormat::Svg => PICTURE_NODES,
     }
 }

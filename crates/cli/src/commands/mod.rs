@@ -27,7 +27,7 @@ mod play;
 #[cfg(feature = "puzzle")]
 pub(crate) mod puzzle;
 #[cfg(feature = "tiles")]
-mod random;
+pub(crate) mod random;
 #[cfg(feature = "routing")]
 mod route;
 #[cfg(feature = "tiles")]

@@ -38,17 +38,7 @@ impl PuzzleArgs {
             true => &Input::open(&self.goal)?.read_text(MAX_FLAG_FILE_BYTES)?,
             false => &self.goal,
         };
-        deepen_variants::Goal::parse(text, self.size).map_err(|error| {
-            let is_drawn = text.contains(['?', '@', '/']);
-            match Goal::parse(text, self.size) {
-                Err(GoalError::Unknown(_)) if !is_drawn => bad_input(format_args!(
-                    "--goal: {:?} is not a goal: use blank-last, blank-first, snail, first-row, fringe or a board",
-                    excerpt(text)
-                )),
-                Err(plain) if !is_drawn => bad_input(format_args!("--goal: {plain}")),
-                _ => bad_input(format_args!("--goal: {error}")),
-            }
-        })
+        parse_goal(text, self.size).map_err(|error| bad_input(format_args!("--goal: {error}")))
     }
 
     /// The goal, for a command that takes only the plain puzzle.
@@ -79,6 +69,21 @@ impl PuzzleArgs {
         let size = self.board_size()?.map_or_else(|| Size::new(4, 4), Ok)?;
         self.goal()?.board(size).map_err(bad_input)
     }
+}
+
+/// Reads the name of a goal, or a drawing of one.
+pub fn parse_goal(text: &str, size: Option<Size>) -> Result<deepen_variants::Goal, String> {
+    deepen_variants::Goal::parse(text, size).map_err(|error| {
+        let is_drawn = text.contains(['?', '@', '/']);
+        match Goal::parse(text, size) {
+            Err(GoalError::Unknown(_)) if !is_drawn => format!(
+                "{:?} is not a goal: use blank-last, blank-first, snail, first-row, fringe or a board",
+                excerpt(text)
+            ),
+            Err(plain) if !is_drawn => plain.to_string(),
+            _ => error.to_string(),
+        }
+    })
 }
 
 /// How moves are written.

@@ -83,8 +83,8 @@ impl Serialize for Amount {
     }
 }
 
-/// The line for a board that was understood.
-pub(crate) fn report<'a>(task: &'a Task, report: &'a BoardReport) -> impl Serialize + 'a {
+/// The JSON object for a board that was understood.
+pub fn report<'a>(task: &'a Task, report: &'a BoardReport) -> impl Serialize + 'a {
     let (status, stop) = match report.status {
         Status::Solved => ("solved", None),
         Status::Unsolvable => ("unsolvable", None),

@@ -22,12 +22,16 @@ use crate::resources::ResourceArgs;
 
 /// A solver within the flags and the environment, whose notes go to `monitor`.
 pub(crate) fn solver(resources: &ResourceArgs, monitor: &Arc<Monitor>) -> Result<Solver> {
+    config(resources, monitor).map(Solver::new)
+}
+
+fn config(resources: &ResourceArgs, monitor: &Arc<Monitor>) -> Result<Config> {
     let simd = Simd::standard().map_err(|error| bad_input(format_args!("DEEPEN_SIMD: {error}")))?;
     let monitor = Arc::clone(monitor);
-    Ok(Solver::new(Config {
+    Ok(Config {
         memory: resources.memory,
         simd: Some(simd),
         on_note: Some(Arc::new(move |note| monitor.table_news(note))),
         ..Config::default()
-    }))
+    })
 }

@@ -6,8 +6,8 @@ use deepen_board::{Board, Moves};
 use deepen_solver::{Options, Solution, Stats, Status, Want};
 use deepen_variants::{Layout, Puzzle};
 
-/// The fields are those of [`deepen_solver::Report`], and what a variant adds to them.
-pub(crate) struct BoardReport {
+/// The result for one board: the fields of [`deepen_solver::Report`], and what a variant adds.
+pub struct BoardReport {
     pub(crate) status: Status,
     /// The goal in the tiles of the task's board. Of several such, the one that the solution reaches.
     pub(crate) goal: Board,
@@ -24,7 +24,8 @@ pub(crate) struct BoardReport {
     pub(crate) count: Option<u64>,
     pub(crate) all: Option<Vec<Moves>>,
     pub(crate) stats: Stats,
-    pub(crate) trace: Option<String>,
+    /// The search tree, if it was asked for.
+    pub trace: Option<String>,
 }
 
 impl From<deepen_solver::Report> for BoardReport {

@@ -5,8 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use deepen_solver::{Checkpoint, Context, Engine, Heuristic, Metric, Options, Solver};
-use deepen_tables::{CacheDir, Store};
+use deepen_search::TraceFormat;
+use deepen_solver::{
+    Checkpoint, Config, Context, Engine, Heuristic, Metric, Options, Solver, Trace,
+};
+use deepen_tables::Store;
 use deepen_variants::{Costs, Goal, Puzzle, Weights};
 
 use super::report::BoardReport;
@@ -25,28 +28,33 @@ pub(crate) const ONLY_PLAIN: &str =
 
 /// What is asked for each board.
 #[derive(Clone)]
-pub(crate) struct Request {
-    pub(crate) goal: Goal,
-    pub(crate) weights: Option<Weights>,
+pub struct Request {
+    /// The arrangement to reach.
+    pub goal: Goal,
+    /// What sliding each tile costs, unless it is one.
+    pub weights: Option<Weights>,
     /// Its own goal is `goal`, if that is plain.
-    pub(crate) options: Options,
+    pub options: Options,
 }
 
 /// Why a board has no report.
-pub(crate) enum Unanswered {
+pub enum Unanswered {
     /// Other flags or another board would avoid it.
     Invalid(String),
+    /// Anything else went wrong.
     Failed(anyhow::Error),
 }
 
-pub(crate) struct Solvers {
+/// The solver of the plain puzzle and that of the variants.
+pub struct Solvers {
     plain: Solver,
     variants: deepen_variants::Solver,
     has_checkpoint: bool,
 }
 
 impl Request {
-    pub(crate) fn new(goal: Goal, weights: Option<Weights>, mut options: Options) -> Self {
+    /// A request whose `options` are given this `goal`.
+    pub fn new(goal: Goal, weights: Option<Weights>, mut options: Options) -> Self {
         if let Goal::Plain(plain) = &goal {
             options.goal = plain.clone();
         }
@@ -58,7 +66,7 @@ impl Request {
     }
 
     /// Whether a plain board stays a plain puzzle under it.
-    pub(crate) fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         matches!(self.goal, Goal::Plain(_)) && self.weights.is_none()
     }
 
@@ -74,6 +82,15 @@ impl Request {
         flags
             .into_iter()
             .find_map(|(is_set, flag)| is_set.then_some(flag))
+    }
+}
+
+/// The solver's option for a trace in this format, of at most this many nodes.
+pub fn tile_trace((format, nodes): (TraceFormat, usize)) -> Trace {
+    match format {
+        TraceFormat::Dot => Trace::Graphviz(nodes),
+        TraceFormat::Log => Trace::Log(nodes),
+        TraceFormat::Svg => Trace::Svg(nodes),
     }
 }
 
@@ -106,18 +123,33 @@ impl Solvers {
         monitor: &Arc<Monitor>,
         checkpoint: Option<Checkpoint>,
     ) -> Result<Self> {
-        let listener = Arc::clone(monitor);
-        let store = Store::new(CacheDir::Standard)
-            .with_memory(resources.memory)
-            .with_notes(Some(Arc::new(move |note| listener.table_news(note))));
+        let solvers = Self::with_config(super::config(resources, monitor)?);
         Ok(Self {
             has_checkpoint: checkpoint.is_some(),
-            plain: super::solver(resources, monitor)?.with_checkpoint(checkpoint),
-            variants: deepen_variants::Solver::new(store),
+            plain: solvers.plain.with_checkpoint(checkpoint),
+            ..solvers
         })
     }
 
-    pub(crate) fn solve(
+    /// Solvers that keep within `config`.
+    pub fn with_config(config: Config) -> Self {
+        let store = Store::new(config.cache.clone())
+            .with_memory(config.memory)
+            .with_notes(config.on_note.clone());
+        Self {
+            has_checkpoint: false,
+            plain: Solver::new(config),
+            variants: deepen_variants::Solver::new(store),
+        }
+    }
+
+    /// The solver of the plain puzzle.
+    pub fn plain(&self) -> &Solver {
+        &self.plain
+    }
+
+    /// Solves a board with the solver that suits it and the request.
+    pub fn solve(
         &self,
         task: &Task,
         request: &Request,

@@ -19,12 +19,13 @@ use crate::interrupt;
 const READ_AHEAD_CELLS: usize = 1 << 18;
 
 /// A board, or a message that says where and why there is none.
-pub(crate) type Entry = Result<Task, String>;
-pub(crate) type Entries = Box<dyn Iterator<Item = Entry> + Send>;
+pub type Entry = Result<Task, String>;
+/// Entries in the order of the input.
+pub type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 
 /// What settles input that could be read in two ways.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reading {
+pub struct Reading {
     size: Option<Size>,
     extra: Option<Extra>,
     variants: Variants,
@@ -43,7 +44,8 @@ enum Variants {
 }
 
 impl Reading {
-    pub(crate) fn plain(size: Option<Size>, extra: Option<Extra>) -> Self {
+    /// Takes only boards of distinct numbers.
+    pub fn plain(size: Option<Size>, extra: Option<Extra>) -> Self {
         let variants = Variants::None;
         Self {
             size,
@@ -53,7 +55,7 @@ impl Reading {
     }
 
     /// The same, but taking the variants that `goal` allows.
-    pub(crate) fn with_variants(self, goal: &Goal) -> Self {
+    pub fn with_variants(self, goal: &Goal) -> Self {
         let variants = match goal {
             Goal::Drawn(layout) if layout.has_plain_tiles() => Variants::Possible,
             Goal::Drawn(_) => Variants::Certain,
@@ -62,8 +64,14 @@ impl Reading {
         Self { variants, ..self }
     }
 
+    /// The same, but taking any board, for a caller that has no goal yet.
+    pub fn with_any_variants(self) -> Self {
+        let variants = Variants::Possible;
+        Self { variants, ..self }
+    }
+
     /// Reads one board.
-    pub(crate) fn parse(self, text: &str, origin: Origin) -> Entry {
+    pub fn parse(self, text: &str, origin: Origin) -> Entry {
         if self.is_drawn(text) {
             return task(Layout::parse(text, self.size), origin, None);
         }
@@ -145,7 +153,7 @@ fn task(layout: Result<Layout, impl Display>, origin: Origin, label: Option<Stri
 /// The boards that the arguments name, in order; without arguments, those on standard input.
 ///
 /// The iterator's `size_hint` is exact unless the input is long or may keep a reader waiting.
-pub(crate) fn entries(arguments: &[OsString], reading: Reading) -> Entries {
+pub fn entries(arguments: &[OsString], reading: Reading) -> Entries {
     if arguments.is_empty() {
         return from_file(Path::new("-"), reading);
     }

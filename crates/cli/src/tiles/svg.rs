@@ -16,23 +16,35 @@ const WALL_COLOUR: &str = "#596175";
 
 /// The picture of the report's solution, or why there is none.
 pub(crate) fn picture(task: &Task, report: &BoardReport, metric: Metric) -> Result<String, String> {
-    let start = &task.board;
     let solution = report
         .solution
         .as_ref()
         .ok_or("there is no solution to draw")?;
-    if solution.moves.len() > MAX_MOVES {
+    let caption = text::verdict(solution, report, metric);
+    animation(task, &report.goal, &solution.moves, metric, &caption)
+}
+
+/// The picture of `moves`, with each tile coloured by its row in `goal`, or why there is none.
+/// The goal has the size of the task's board, and the caption is written as SVG.
+pub fn animation(
+    task: &Task,
+    goal: &Board,
+    moves: &Moves,
+    metric: Metric,
+    caption: &str,
+) -> Result<String, String> {
+    if moves.len() > MAX_MOVES {
         return Err(format!(
             "a picture holds at most {}",
             counted(MAX_MOVES, "move")
         ));
     }
     let animation = Animation {
-        width: start.size().width(),
-        height: start.size().height(),
-        pieces: pieces(task, &report.goal, &solution.moves, metric),
-        turns: metric.turns(&solution.moves).count(),
-        caption: &text::verdict(solution, report, metric),
+        width: task.board.size().width(),
+        height: task.board.size().height(),
+        pieces: pieces(task, goal, moves, metric),
+        turns: metric.turns(moves).count(),
+        caption,
     };
     Ok(animation.to_string())
 }

@@ -9,11 +9,11 @@ use deepen_variants::{Cell, Label, Layout, PuzzleError};
 
 /// A board to solve. It prints as rows between slashes.
 #[derive(Clone, Debug)]
-pub(crate) struct Task {
+pub struct Task {
     /// The board itself or, if it has a `layout`, its cells numbered in reading order.
-    pub(crate) board: Board,
+    pub board: Board,
     /// The board as it was written, if it has letters, equal tiles or walls.
-    pub(crate) layout: Option<Box<Layout>>,
+    pub layout: Option<Box<Layout>>,
     pub(crate) origin: Origin,
     /// The name that the file gives it. This is the user's text.
     pub(crate) label: Option<String>,
@@ -23,11 +23,13 @@ pub(crate) struct Task {
 
 /// Where a board came from.
 #[derive(Clone, Debug)]
-pub(crate) enum Origin {
+pub enum Origin {
     /// The place among the arguments, from 1.
     Argument(usize),
     /// The name of a file, and a line in it.
     Line(Arc<str>, u64),
+    /// The name of a value in a program, such as `boards[3]`.
+    Value(String),
 }
 
 impl Task {
@@ -47,7 +49,8 @@ impl Task {
         Ok(Self { layout, ..task })
     }
 
-    pub(crate) fn to_layout(&self) -> Layout {
+    /// The board as it was written.
+    pub fn to_layout(&self) -> Layout {
         (self.layout.as_deref().cloned()).unwrap_or_else(|| Layout::from(&self.board))
     }
 
@@ -90,6 +93,7 @@ impl Display for Origin {
         match self {
             Self::Argument(place) => write!(f, "argument {place}"),
             Self::Line(file, line) => write!(f, "{file}, line {line}"),
+            Self::Value(name) => f.write_str(name),
         }
     }
 }

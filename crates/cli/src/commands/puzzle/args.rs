@@ -13,7 +13,7 @@ use deepen_tables::Store;
 use super::source;
 use crate::exit::{bad_input, note};
 use crate::input::Input;
-use crate::limits::LimitArgs;
+use crate::limits::{LimitArgs, parse_share};
 use crate::progress::Monitor;
 use crate::resources::ResourceArgs;
 
@@ -192,15 +192,4 @@ pub(super) fn solver(
         SolveError::Input(_) | SolveError::Simd(_) => bad_input(error),
         _ => error.into(),
     })
-}
-
-fn parse_share(text: &str) -> Result<f64, &'static str> {
-    let percent = text
-        .trim()
-        .strip_suffix('%')
-        .and_then(|it| it.trim().parse::<f64>().ok());
-    let share = percent
-        .filter(|it| it.is_finite() && *it >= 0.0)
-        .map(|it| it / 100.0);
-    share.ok_or("expected a percentage such as 10%")
 }

@@ -1,10 +1,11 @@
 //! `deepen puzzle`.
 
 mod args;
+pub(crate) mod json;
 mod printer;
 mod report;
 mod show;
-mod source;
+pub(crate) mod source;
 
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal};

@@ -5,12 +5,11 @@ use std::io::{self, Write};
 use deepen_permutation::{Census, Report, Scramble, Solver, Status};
 use deepen_text::escape;
 use indicatif::HumanCount;
-use serde::Serialize;
 
 use super::printer::Outcome;
-use super::{Args, show};
+use super::{Args, json, show};
 use crate::exit::Exit;
-use crate::limits::{advice, limit_name};
+use crate::limits::advice;
 use crate::words::{counted, time};
 
 /// How results are worded.
@@ -19,33 +18,6 @@ pub(super) struct Format<'a> {
     pub(super) solver: &'a Solver,
     /// The first goal, as text.
     pub(super) goal: String,
-}
-
-#[derive(Serialize)]
-struct JsonReport<'a> {
-    status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    label: Option<&'a str>,
-    board: String,
-    goal: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    length: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<String>,
-    optimal: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lower_bound: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    solutions: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    all: Option<Vec<String>>,
-    generated: u64,
-    expanded: u64,
-    seconds: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    limit: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<String>,
 }
 
 impl<'f> Format<'f> {
@@ -58,7 +30,10 @@ impl<'f> Format<'f> {
     pub(super) fn outcome(&self, scramble: &Scramble, report: &Report) -> anyhow::Result<Outcome> {
         let mut lines = Vec::with_capacity(320);
         if self.args.json {
-            serde_json::to_writer(&mut lines, &self.json(scramble, report))?;
+            serde_json::to_writer(
+                &mut lines,
+                &json::report(self.solver, &self.goal, scramble, report),
+            )?;
             lines.push(b'\n');
         } else {
             self.text(scramble, report, &mut lines)?;
@@ -74,34 +49,6 @@ impl<'f> Format<'f> {
             length,
             lines,
         })
-    }
-
-    fn json<'a>(&'a self, scramble: &'a Scramble, report: &Report) -> JsonReport<'a> {
-        let (status, limit, hint) = match &report.status {
-            Status::Solved => ("solved", None, None),
-            Status::Unsolvable(reason) => ("unsolvable", None, Some(reason.to_string())),
-            Status::Stopped(stop) => ("stopped", Some(limit_name(*stop)), None),
-        };
-        let spell = |moves: &Vec<u8>| self.solver.moves().spell(moves);
-        // A stopped search has seen only some of the solutions, which a script would take for all.
-        let is_listed = report.count.is_some() && !report.all.is_empty();
-        JsonReport {
-            status,
-            label: scramble.name.as_deref().filter(|name| !name.is_empty()),
-            board: self.solver.puzzle().format_position(&scramble.position),
-            goal: &self.goal,
-            length: report.length(),
-            moves: report.solution.as_ref().map(spell),
-            optimal: report.is_optimal(),
-            lower_bound: hint.is_none().then_some(report.lower_bound),
-            solutions: report.count,
-            all: is_listed.then(|| report.all.iter().map(spell).collect()),
-            generated: report.stats.counts.generated,
-            expanded: report.stats.counts.expanded,
-            seconds: report.stats.elapsed.as_nanos() as f64 / 1e9,
-            limit,
-            hint,
-        }
     }
 
     fn text(&self, scramble: &Scramble, report: &Report, out: &mut Vec<u8>) -> io::Result<()> {

@@ -13,8 +13,9 @@ use crate::interrupt;
 const READ_AHEAD: usize = 1 << 15;
 
 /// A position, or a message that says where and why there is none.
-pub(super) type Entry = Result<Scramble, String>;
-pub(super) type Entries<'a> = Box<dyn Iterator<Item = Entry> + Send + 'a>;
+pub type Entry = Result<Scramble, String>;
+/// Entries in the order of the input.
+pub type Entries<'a> = Box<dyn Iterator<Item = Entry> + Send + 'a>;
 
 /// The positions that the arguments name, in order; without arguments, those on standard input.
 ///
@@ -43,7 +44,7 @@ pub(super) fn entries<'a>(puzzle: &'a Puzzle, arguments: &'a [OsString]) -> Entr
 }
 
 /// The positions of each argument in turn.
-pub(super) fn each_argument<'a>(puzzle: &'a Puzzle, arguments: &'a [OsString]) -> Entries<'a> {
+pub fn each_argument<'a>(puzzle: &'a Puzzle, arguments: &'a [OsString]) -> Entries<'a> {
     Box::new(
         (1..)
             .zip(arguments)

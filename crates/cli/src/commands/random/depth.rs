@@ -23,41 +23,60 @@ const PATIENCE: u32 = 6;
 /// The most steps that a walk takes before its board is solved.
 const MAX_STEPS: u32 = 1000;
 
-pub(super) struct AtDepth<'a> {
-    pub(super) solver: &'a Solver,
-    pub(super) goal: &'a Board,
-    pub(super) depth: u32,
-    pub(super) metric: Metric,
-    pub(super) limits: Limits,
-    pub(super) seed: u64,
+/// Finds random boards whose optimal solution has an exact length.
+pub struct AtDepth<'a> {
+    /// Proves each board's length.
+    pub solver: &'a Solver,
+    /// The arrangement to reach.
+    pub goal: &'a Board,
+    /// The length.
+    pub depth: u32,
+    /// What counts as a move.
+    pub metric: Metric,
+    /// What each proof may spend.
+    pub limits: Limits,
+    /// The same seed gives the same boards.
+    pub seed: u64,
 }
 
 impl AtDepth<'_> {
+    /// Hands up to `count` distinct boards to `visit`, and returns how many it has found.
+    pub fn find(&self, count: u64, visit: impl Fn(Board) -> Result<()>) -> Result<u64> {
+        match self.takes_census() {
+            true => self.draw(count, visit),
+            false => self.walk(count, visit),
+        }
+    }
+
+    /// Why [`find`](Self::find) has found no more than `found` boards.
+    pub fn shortfall(&self, found: u64) -> String {
+        let cause = match self.takes_census() {
+            true => "there are no others",
+            false => "others are too rare or too hard to find, if there are any",
+        };
+        let depth = text::length(self.depth, self.metric);
+        format!(
+            "found {} of exactly {depth}; {cause}",
+            counted(found, "board")
+        )
+    }
+
+    fn takes_census(&self) -> bool {
+        let size = self.goal.size();
+        size.cells() <= CENSUS_CELLS && !size.is_line()
+    }
+
     /// Prints `count` boards, or says why there are fewer.
     pub(super) fn print(&self, count: u64, print: impl Fn(Board) -> Result<()>) -> Result<Exit> {
-        let size = self.goal.size();
-        let (found, exit, cause) = match size.cells() <= CENSUS_CELLS && !size.is_line() {
-            true => (
-                self.draw(count, print)?,
-                Exit::NoSolution,
-                "there are no others",
-            ),
-            false => {
-                let cause = "others are too rare or too hard to find, if there are any";
-                (self.walk(count, print)?, Exit::Stopped, cause)
-            }
-        };
+        let found = self.find(count, print)?;
         if found == count {
             return Ok(Exit::Solved);
         }
-        let (boards, depth) = (
-            counted(found, "board"),
-            text::length(self.depth, self.metric),
-        );
-        note(format_args!(
-            "note: found {boards} of exactly {depth}; {cause}"
-        ));
-        Ok(exit)
+        note(format_args!("note: {}", self.shortfall(found)));
+        Ok(match self.takes_census() {
+            true => Exit::NoSolution,
+            false => Exit::Stopped,
+        })
     }
 
     /// A stream that the seed makes the same on every platform.
@@ -66,8 +85,8 @@ impl AtDepth<'_> {
         std::iter::repeat_with(move || generator.next_u64())
     }
 
-    /// Draws from all the boards at the distance alike. Returns how many it has printed.
-    fn draw(&self, count: u64, print: impl Fn(Board) -> Result<()>) -> Result<u64> {
+    /// Draws from all the boards at the distance alike. Returns how many it has found.
+    fn draw(&self, count: u64, visit: impl Fn(Board) -> Result<()>) -> Result<u64> {
         let census = Census::new(self.goal, self.metric == Metric::MultiTile, Limits::new())?;
         let mut boards: Vec<_> = self
             .random_numbers()
@@ -76,13 +95,13 @@ impl AtDepth<'_> {
         boards.sort_by_key(|&(key, _)| key);
         boards.truncate(count.try_into().unwrap_or(usize::MAX));
         let found = boards.len() as u64;
-        boards.into_iter().try_for_each(|(_, board)| print(board))?;
+        boards.into_iter().try_for_each(|(_, board)| visit(board))?;
         Ok(found)
     }
 
     /// Walks at random from the goal. A step changes the distance by at most one, so a walk of as
-    /// many steps as are missing never goes too far. Returns how many boards it has printed.
-    fn walk(&self, count: u64, print: impl Fn(Board) -> Result<()>) -> Result<u64> {
+    /// many steps as are missing never goes too far. Returns how many boards it has found.
+    fn walk(&self, count: u64, visit: impl Fn(Board) -> Result<()>) -> Result<u64> {
         let mut seeds = self.random_numbers();
         let (mut board, mut distance) = (self.goal.clone(), 0);
         let (mut seen, mut tries, mut refusals) = (HashSet::new(), 0, 0);
@@ -100,7 +119,7 @@ impl AtDepth<'_> {
             refusals += 1;
             if reached == self.depth {
                 if seen.insert(next.clone()) {
-                    print(next)?;
+                    visit(next)?;
                     tries = 0;
                 }
                 (board, distance) = (self.goal.clone(), 0);

@@ -1,6 +1,6 @@
 //! `deepen random`.
 
-mod depth;
+pub(crate) mod depth;
 
 use std::hash::{BuildHasher, RandomState};
 

@@ -8,14 +8,13 @@ use anyhow::Result;
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use deepen_board::Extra;
-use deepen_search::TraceFormat;
-use deepen_solver::{Engine, Heuristic, Options, Trace, Want};
+use deepen_solver::{Engine, Heuristic, Options, Want};
 
 use crate::exit::bad_input;
-use crate::limits::LimitArgs;
+use crate::limits::{LimitArgs, parse_share};
 use crate::resources::ResourceArgs;
 use crate::tiles::args::{CostArgs, NotationArgs, PuzzleArgs, one_of};
-use crate::tiles::solvers::Request;
+use crate::tiles::solvers::{Request, tile_trace};
 use crate::tiles::source::Reading;
 use crate::trace::TraceArgs;
 
@@ -121,16 +120,6 @@ fn extra(name: String) -> Extra {
     }
 }
 
-/// Reads `10%` or `0.1`. A bare number from 1 on could be meant either way.
-fn parse_share(text: &str) -> Result<f64, &'static str> {
-    let share = match text.strip_suffix('%') {
-        Some(percent) => percent.trim().parse().ok().map(|it: f64| it / 100.0),
-        None => text.parse().ok().filter(|&share| share < 1.0),
-    };
-    let share = share.filter(|share| share.is_finite() && *share >= 0.0);
-    share.ok_or("expected a share such as 10% or 0.1")
-}
-
 impl Args {
     pub(super) fn reading(&self, request: &Request) -> Reading {
         self.puzzle.reading(&request.goal, self.extra)
@@ -165,7 +154,7 @@ impl Args {
             // A pass that is split, even for one thread, is not the textbook's node for node.
             parallel: self.engine == Engine::Auto
                 || self.resources.threads != Some(NonZeroUsize::MIN),
-            trace: self.trace_form(),
+            trace: self.trace.form().map(tile_trace),
             ..Options::default()
         };
         options.validate().map_err(bad_input)?;
@@ -174,14 +163,5 @@ impl Args {
             self.costs.weights()?,
             options,
         ))
-    }
-
-    fn trace_form(&self) -> Option<Trace> {
-        let (format, nodes) = self.trace.form()?;
-        Some(match format {
-            TraceFormat::Dot => Trace::Graphviz(nodes),
-            TraceFormat::Log => Trace::Log(nodes),
-            TraceFormat::Svg => Trace::Svg(nodes),
-        })
     }
 }

@@ -46,7 +46,7 @@ pub fn cluster_main(link: &mut dyn Link, cores: NonZeroUsize, ranks_on_host: usi
     let is_first = link.rank() == 0;
     let command = match Cli::try_parse() {
         Ok(command) => command,
-        Err(error) if is_first => return exit::usage(&error),
+        Err(error) if is_first => return exit::usage(&error).into(),
         // Every rank has the same arguments, and one complaint is enough.
         Err(_) => return ExitCode::SUCCESS,
     };
@@ -70,6 +70,7 @@ pub fn cluster_main(link: &mut dyn Link, cores: NonZeroUsize, ranks_on_host: usi
         true => result,
         false => result.map_err(|error| error.context(format!("rank {}", link.rank()))),
     })
+    .into()
 }
 
 fn serve(args: &Args, link: &mut dyn Link, threads: NonZeroUsize) -> Result<Exit> {
