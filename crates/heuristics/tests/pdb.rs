@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use deepen_board::{Board, Goal, Packed128, RandomBoards, Size, Tile};
+use deepen_board::{Board, Goal, RandomBoards, Size, Tile, Unpacked};
 use deepen_heuristics::Puzzle;
 use deepen_heuristics::pdb::{Partition, PatternDatabase, Positions};
 use deepen_search::{Heuristic, Problem};
@@ -62,6 +62,7 @@ fn every_entry_is_the_distance_of_its_pattern() {
         ("4x3", "2,5,6,11"),
         ("5x5", "1,5"),
         ("5x1", "1,3"),
+        ("6x6", "1,6"),
     ];
     for (size, group) in cases {
         for goal in GOALS {
@@ -85,6 +86,20 @@ fn every_entry_is_the_distance_of_its_pattern() {
 }
 
 #[test]
+fn regions_that_share_an_entry_never_raise_a_distance() {
+    let goal = Goal::BlankFirst.board("2x20".parse().unwrap()).unwrap();
+    let tables = PatternDatabase::build(&goal, &"1,2,3".parse().unwrap()).unwrap();
+    let others = Vec::from_iter(4..40);
+    let (mut exact, all) = (0, distances(&goal, &[1, 2, 3]));
+    for (board, distance) in all.iter().step_by(50) {
+        let found = tables.estimate(board).unwrap() - manhattan(board, &goal, &others);
+        assert!(found <= *distance, "{board}");
+        exact += usize::from(found == *distance);
+    }
+    assert!(exact > all.len() / 100);
+}
+
+#[test]
 fn the_sum_is_admissible_on_every_8_puzzle_and_exact_with_one_pattern() {
     let goal = Goal::BlankLast.board(Size::new(3, 3).unwrap()).unwrap();
     let build = |text: &str| PatternDatabase::build(&goal, &text.parse().unwrap()).unwrap();
@@ -99,19 +114,29 @@ fn the_sum_is_admissible_on_every_8_puzzle_and_exact_with_one_pattern() {
 
 #[test]
 fn updates_agree_with_fresh_estimates() {
-    for (size, most_tiles) in [("4x4", 5), ("5x5", 3), ("2x7", 5), ("5x3", 4)] {
+    // On the last two, the tiles often make more regions than a table tells apart.
+    let cases = [
+        ("4x4", 5),
+        ("5x5", 3),
+        ("2x7", 5),
+        ("5x3", 4),
+        ("8x8", 3),
+        ("2x20", 4),
+        ("64x1", 3),
+    ];
+    for (size, most_tiles) in cases {
         for goal in GOALS {
             let goal = goal.board(size.parse().unwrap()).unwrap();
             let tables =
                 PatternDatabase::build(&goal, &Partition::compact(&goal, most_tiles).unwrap())
                     .unwrap();
-            let puzzle = Puzzle::<Packed128>::new(&goal).unwrap();
+            let puzzle = Puzzle::<Unpacked>::new(&goal).unwrap();
             let evaluate =
-                |state: &Packed128| Heuristic::<Puzzle<Packed128>>::evaluate(&tables, state);
+                |state: &Unpacked| Heuristic::<Puzzle<Unpacked>>::evaluate(&tables, state);
             for board in RandomBoards::uniform(&goal, 7).take(200) {
                 let state = puzzle.state(&board).unwrap();
                 for step in board.legal_moves() {
-                    let mut child = state;
+                    let mut child = state.clone();
                     puzzle.make(&mut child, &step);
                     assert_eq!(
                         tables.update(&evaluate(&state), &state, &step),
@@ -161,4 +186,12 @@ fn bad_partitions_are_refused_with_their_cause() {
     assert!(error("0,1").contains("blank"));
     assert!(error("1,a").contains("not a partition"));
     assert!(error("1,2,3,4,5,6,7,8,9,10").contains("the limit is 9"));
+    let large = Goal::BlankLast.board(Size::new(8, 8).unwrap()).unwrap();
+    let error = |partition| {
+        PatternDatabase::build(&large, &partition)
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(error("1,2,3,4,5,6".parse().unwrap()).contains("too large on 8x8"));
+    assert!(error(Partition::compact(&large, 2).unwrap()).contains("at most 21 patterns"));
 }

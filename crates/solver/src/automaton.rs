@@ -4,17 +4,49 @@
 //! order Up, Left, Right, Down. This module lays it out for the kernel. The units of an open pass in
 //! a checkpoint are strings that it accepts, so which strings those are must never change.
 
+use std::hash::{Hash, Hasher};
+
 use deepen_board::{Move, Size};
 use deepen_search::Cancel;
-use deepen_search::pruning::{self, MoveSet};
+use deepen_search::pruning::{self, AutomatonBuilder, MoveSet};
 
-/// The moves of the blank on a board of at most 25 cells.
-struct BlankMoves {
+/// A board whose tiles all differ. The blank is 0.
+#[derive(Clone, PartialEq, Eq)]
+struct Tiles<const WORDS: usize>([u128; WORDS]);
+
+impl<const WORDS: usize> Tiles<WORDS> {
+    /// The bits of a cell: one word holds 25 cells, and each of several 21.
+    const BITS: usize = if WORDS == 1 { 5 } else { 6 };
+    const PER_WORD: usize = 128 / Self::BITS;
+
+    #[inline]
+    fn get(&self, cell: usize) -> u128 {
+        self.0[cell / Self::PER_WORD % WORDS] >> (cell % Self::PER_WORD * Self::BITS)
+            & ((1 << Self::BITS) - 1)
+    }
+
+    /// Puts `tile` on an empty `cell`, or takes it off.
+    #[inline]
+    fn toggle(&mut self, cell: usize, tile: u128) {
+        self.0[cell / Self::PER_WORD % WORDS] ^= tile << (cell % Self::PER_WORD * Self::BITS);
+    }
+}
+
+/// Word by word, which is quicker than an array's own way.
+impl<const WORDS: usize> Hash for Tiles<WORDS> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|word| word.hash(state));
+    }
+}
+
+/// The moves of the blank on a board that fits [`Tiles`].
+struct BlankMoves<const WORDS: usize> {
     /// The cell that each move leads to from each cell.
     neighbours: Vec<[Option<usize>; 4]>,
 }
 
-impl BlankMoves {
+impl<const WORDS: usize> BlankMoves<WORDS> {
     fn new(size: Size) -> Self {
         let around = |cell| Move::ALL.map(|step| size.neighbour(cell, step));
         let neighbours = (0..size.cells()).map(around).collect();
@@ -22,25 +54,26 @@ impl BlankMoves {
     }
 }
 
-impl MoveSet for BlankMoves {
-    /// A board whose tiles all differ, in five bits a cell. The blank is 0.
-    type Effect = u128;
+impl<const WORDS: usize> MoveSet for BlankMoves<WORDS> {
+    type Effect = Tiles<WORDS>;
 
     fn moves(&self) -> usize {
         Move::ALL.len()
     }
 
-    fn identity(&self, blank: usize) -> u128 {
-        let cells = self.contexts();
-        let tile = |cell| ((cell + cells - blank) % cells) as u128;
-        (0..cells).map(|cell| tile(cell) << (5 * cell)).sum()
+    fn identity(&self, blank: usize) -> Tiles<WORDS> {
+        let mut board = Tiles([0; WORDS]);
+        (0..self.contexts()).for_each(|cell| board.toggle(cell, (cell ^ blank) as u128));
+        board
     }
 
     #[inline]
-    fn apply(&self, board: &u128, blank: usize, step: usize) -> u128 {
+    fn apply(&self, board: &Tiles<WORDS>, blank: usize, step: usize) -> Tiles<WORDS> {
         let cell = self.neighbours[blank][step].unwrap_or(blank);
-        let tile = board >> (5 * cell) & 31;
-        board ^ tile << (5 * cell) ^ tile << (5 * blank)
+        let (tile, mut board) = (board.get(cell), board.clone());
+        board.toggle(cell, tile);
+        board.toggle(blank, tile);
+        board
     }
 
     fn contexts(&self) -> usize {
@@ -53,12 +86,12 @@ impl MoveSet for BlankMoves {
     }
 }
 
-/// A move out of a state: the blank's next cell in the low five bits, and the move above them.
+/// A move out of a state: the blank's next cell in the low six bits, and the move above them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Exit(pub(crate) u8);
 
 impl Exit {
-    pub(crate) const CELL_BITS: u32 = 5;
+    pub(crate) const CELL_BITS: u32 = 6;
 
     fn new(step: Move, cell: usize) -> Self {
         Self((step as u8) << Self::CELL_BITS | cell as u8)
@@ -93,9 +126,12 @@ impl AsRef<[u8]> for Rows {
 }
 
 impl Rows {
-    /// Lays out `automaton`. Its start states have up to four moves, and so get no row. The states
-    /// after one move come first, at [`first_state`], and the rest follow in their order.
-    fn new(moves: &BlankMoves, automaton: &pruning::Automaton) -> Self {
+    /// Finds the automaton and lays it out. Its start states have up to four moves, and so get no
+    /// row. The states after one move come first, at [`first_state`], and the rest follow in their
+    /// order.
+    fn build<const WORDS: usize>(size: Size, builder: &AutomatonBuilder) -> Option<Self> {
+        let moves = BlankMoves::<WORDS>::new(size);
+        let automaton = builder.build(&moves)?;
         let cells = moves.contexts();
         let first_moves: Vec<_> = (0..cells)
             .flat_map(|cell| {
@@ -125,7 +161,7 @@ impl Rows {
                 rows[row_of(state as u32) as usize] = row;
             }
         }
-        Self(rows)
+        Some(Self(rows))
     }
 }
 
@@ -161,9 +197,12 @@ impl Automaton {
     /// Works out the rows for strings of up to `depth` moves, on the current rayon pool, unless
     /// it is cancelled.
     pub(crate) fn build(size: Size, depth: u32, cancel: &Cancel) -> Option<Rows> {
-        let (moves, builder) = (BlankMoves::new(size), pruning::Automaton::builder());
-        let automaton = builder.depth(depth.max(2)).cancel(cancel).build(&moves)?;
-        Some(Rows::new(&moves, &automaton))
+        let builder = (pruning::Automaton::builder().depth(depth.max(2))).cancel(cancel);
+        match size.cells() {
+            ..=25 => Rows::build::<1>(size, &builder),
+            26..=42 => Rows::build::<2>(size, &builder),
+            _ => Rows::build::<4>(size, &builder),
+        }
     }
 
     /// From rows that were [`built`](Self::build) for this size.
@@ -257,7 +296,15 @@ mod tests {
             (12, 2, 15, 0xd204_e8c2),
         ] {
             let size = Size::new(width, height).unwrap();
-            let rows = Automaton::build(size, depth, &Cancel::new()).unwrap();
+            let mut rows = Automaton::build(size, depth, &Cancel::new()).unwrap();
+            // That release gave an exit's cell five bits.
+            for row in &mut rows.0 {
+                let mut bytes = row[3].to_le_bytes();
+                for exit in &mut bytes[..3] {
+                    *exit = (Exit(*exit).step() as u8) << 5 | Exit(*exit).cell() as u8;
+                }
+                row[3] = u32::from_le_bytes(bytes);
+            }
             assert_eq!(crc32fast::hash(rows.as_ref()), checksum, "{size}");
         }
     }

@@ -11,8 +11,8 @@ use deepen_solver::{Cache, CacheDir, Cancel, Config, Goal, Metric, Solver};
 
 /// The name, the format version and the checksum of tables of every kind.
 const PINNED: [(&str, u32, u32); 6] = [
-    ("automaton-3x4-10", 2, 0x598d_f4df),
-    ("automaton-3x4-12", 2, 0xd284_5e97),
+    ("moves-3x4-10", 2, 0xa07b_2f3e),
+    ("moves-3x4-12", 2, 0x09a2_c32c),
     ("mtm-3x4-blank0-bands-2-3-3-3", 2, 0x3483_7116),
     ("mtm-4x3-blank0-bands-2-3-3-3", 2, 0x23f6_2076),
     ("pattern-3x4-4-000000f-4", 2, 0x5fff_f163),

@@ -84,8 +84,8 @@ fn without_a_usable_folder_solve_goes_on_and_build_fails() {
 
 #[test]
 fn large_boards_have_no_tables() {
-    let run = deepen(&["tables", "build", "--size", "6x6"]);
-    assert!(run.code == 2 && run.stderr.contains("25 cells"), "{run:?}");
+    let run = deepen(&["tables", "build", "--size", "9x8"]);
+    assert!(run.code == 2 && run.stderr.contains("64 cells"), "{run:?}");
 }
 
 #[test]

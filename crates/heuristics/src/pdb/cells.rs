@@ -5,11 +5,11 @@ use std::ops::{BitAnd, BitOr, Sub};
 use deepen_board::Size;
 
 /// The most cells that a board with pattern databases may have.
-pub const MAX_CELLS: usize = 25;
+pub const MAX_CELLS: usize = 64;
 
-/// A set of cells, one bit for each. Cells from 32 on are never members.
+/// A set of cells, one bit for each. Cells from 64 on are never members.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Cells(pub u32);
+pub struct Cells(pub u64);
 
 impl Cells {
     /// Every cell of a board.
@@ -20,7 +20,7 @@ impl Cells {
     /// The set of one cell.
     #[inline]
     pub const fn only(cell: usize) -> Self {
-        Self(if cell < 32 { 1 << cell } else { 0 })
+        Self(if cell < MAX_CELLS { 1 << cell } else { 0 })
     }
 
     /// Whether `cell` is a member.
@@ -91,16 +91,17 @@ impl Sub for Cells {
 
 /// The geometry of a small board, worked out beforehand so that no lookup has to divide.
 #[derive(Clone, Debug)]
-pub(super) struct Grid {
+pub struct Grid {
     pub(super) size: Size,
     pub(super) all: Cells,
     has_left: Cells,
     has_right: Cells,
-    places: [(u8, u8); 32],
+    places: [(u8, u8); MAX_CELLS],
 }
 
 impl Grid {
-    pub(super) fn new(size: Size) -> Self {
+    /// That of a board of at most [`MAX_CELLS`] cells.
+    pub fn new(size: Size) -> Self {
         let all = Cells::all(size);
         let except = |column| all.iter().filter(|&c| size.column(c) != column).collect();
         Self {
@@ -114,15 +115,16 @@ impl Grid {
 
     /// The cells that are next to any of `cells`.
     #[inline]
-    pub(super) fn around(&self, cells: Cells) -> Cells {
-        let width = self.size.width();
+    pub fn around(&self, cells: Cells) -> Cells {
+        let width = self.size.width() as u32;
+        let upright = cells.0.unbounded_shr(width) | cells.0.unbounded_shl(width);
         let sideways = (cells & self.has_left).0 >> 1 | (cells & self.has_right).0 << 1;
-        Cells(sideways | cells.0 >> width | cells.0 << width) & self.all
+        Cells(sideways | upright) & self.all
     }
 
     /// Where the blank can go from `blank` without moving a tile on `occupied`.
     #[inline]
-    pub(super) fn region(&self, occupied: Cells, blank: usize) -> Cells {
+    pub fn region(&self, occupied: Cells, blank: usize) -> Cells {
         let mut region = Cells::only(blank);
         loop {
             let grown = region | (self.around(region) - occupied);
@@ -133,12 +135,12 @@ impl Grid {
         }
     }
 
-    /// The cells next to `from` that are nearer to `home`.
+    /// The cells next to `from` that are nearer to `home`. The board has more than one row.
     #[inline]
     pub(super) fn nearer(&self, from: usize, home: usize) -> Cells {
-        let (here, there) = (self.places[from % 32], self.places[home % 32]);
+        let (here, there) = (self.places[from % MAX_CELLS], self.places[home % MAX_CELLS]);
         let (cell, width) = (Cells::only(from).0, self.size.width());
-        let when = |is_nearer: bool, cell: u32| if is_nearer { cell } else { 0 };
+        let when = |is_nearer: bool, cell: u64| if is_nearer { cell } else { 0 };
         Cells(
             when(there.0 < here.0, cell >> width)
                 | when(there.0 > here.0, cell << width)
@@ -162,7 +164,7 @@ impl Grid {
 
     #[inline]
     pub(super) fn distance(&self, a: usize, b: usize) -> u32 {
-        let (a, b) = (self.places[a % 32], self.places[b % 32]);
+        let (a, b) = (self.places[a % MAX_CELLS], self.places[b % MAX_CELLS]);
         u32::from(a.0.abs_diff(b.0) + a.1.abs_diff(b.1))
     }
 }
@@ -172,7 +174,7 @@ impl Grid {
 pub(super) struct Symmetry {
     /// The size of the image.
     pub(super) size: Size,
-    images: [u8; 32],
+    images: [u8; MAX_CELLS],
 }
 
 impl Symmetry {
@@ -181,16 +183,16 @@ impl Symmetry {
         (0..8).map(move |kind| {
             let image = if kind < 4 { size } else { size.transposed() };
             let flip = |bit, at, side| if kind & bit == 0 { at } else { side - 1 - at };
-            let mut images = [0; 32];
-            for (cell, slot) in images.iter_mut().enumerate().take(size.cells()) {
-                let row = flip(1, size.row(cell), size.height());
-                let column = flip(2, size.column(cell), size.width());
-                let (row, column) = if kind < 4 {
-                    (row, column)
-                } else {
-                    (column, row)
-                };
-                *slot = image.cell(row, column) as u8;
+            let mut images = [0; MAX_CELLS];
+            for (row, slots) in (0..size.height()).zip(images.chunks_mut(size.width())) {
+                let row = flip(1, row, size.height());
+                for (column, slot) in slots.iter_mut().enumerate() {
+                    let column = flip(2, column, size.width());
+                    *slot = match kind {
+                        ..4 => image.cell(row, column),
+                        _ => image.cell(column, row),
+                    } as u8;
+                }
             }
             Self {
                 size: image,
@@ -201,7 +203,7 @@ impl Symmetry {
 
     #[inline]
     pub(super) fn cell(&self, cell: usize) -> usize {
-        self.images[cell % 32].into()
+        self.images[cell % MAX_CELLS].into()
     }
 
     pub(super) fn cells(&self, cells: Cells) -> Cells {

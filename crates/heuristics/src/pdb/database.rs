@@ -7,7 +7,7 @@ use deepen_board::{Board, Form, Move};
 use deepen_search::{Cancel, Estimate, Heuristic};
 
 use super::build::Builder;
-use super::cells::Grid;
+use super::cells::{Grid, MAX_CELLS};
 use super::error::Error;
 use super::partition::Partition;
 use super::shape::Shape;
@@ -33,8 +33,8 @@ use crate::Puzzle;
 pub struct PatternDatabase {
     goal: Board,
     grid: Grid,
-    homes: [u8; 32],
-    neighbours: [[u8; 4]; 32],
+    homes: [u8; MAX_CELLS],
+    neighbours: [[u8; 4]; MAX_CELLS],
     views: Vec<View>,
 }
 
@@ -81,7 +81,7 @@ impl PatternDatabase {
             views.push(View::new(parts.collect::<Result<_, E>>()?)?);
         }
         let size = goal.size();
-        let (mut homes, mut neighbours) = ([0; 32], [[0; 4]; 32]);
+        let (mut homes, mut neighbours) = ([0; MAX_CELLS], [[0; 4]; MAX_CELLS]);
         for (cell, &tile) in goal.tiles().iter().enumerate() {
             homes[usize::from(tile)] = cell as u8;
             neighbours[cell] =
@@ -150,8 +150,8 @@ impl<F: Form> Heuristic<Puzzle<F>> for PatternDatabase {
         step: &Move,
     ) -> Option<Estimate<u32, Memo>> {
         let to = state.blank();
-        let from = usize::from(self.neighbours[to % 32][*step as usize]);
-        let home = usize::from(self.homes[usize::from(state.tile(from)) % 32]);
+        let from = usize::from(self.neighbours[to % MAX_CELLS][*step as usize]);
+        let home = usize::from(self.homes[usize::from(state.tile(from)) % MAX_CELLS]);
         let towards_home = self.grid.distance(to, home) < self.grid.distance(from, home);
         let mut memo = parent.memo;
         memo.positions.slide_home(home);

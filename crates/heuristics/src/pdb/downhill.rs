@@ -4,7 +4,7 @@ use super::cells::Cells;
 use super::table::{Entry, Placing, Table};
 
 /// No table is this deep, so only a damaged one gives a longer walk.
-const MAX_STEPS: u8 = 255;
+const MAX_STEPS: u16 = 1000;
 
 /// Counts the detours on a shortest way home from each placing. For a placing that cannot get home,
 /// it counts those before the walk gets stuck.
@@ -31,7 +31,7 @@ struct Walk<'a> {
     here: Placing,
     /// Whether the detours that are left from here are odd, once that has been read.
     is_odd_here: Option<bool>,
-    steps: u8,
+    steps: u16,
     detours: u8,
     /// The blank's region.
     region: Cells,
@@ -64,15 +64,14 @@ impl<'a> Walk<'a> {
 
     /// Takes the move that was tried if it leads downhill, and picks the next to try.
     fn advance(&mut self) {
-        let grid = &self.table.index().grid;
         // Going downhill, the bit stays on a move towards home and flips on one away from it.
         if self
             .is_odd_here
             .is_none_or(|here| (here == self.is_odd) == self.towards)
         {
-            self.detours += u8::from(!self.towards);
+            self.detours = self.detours.saturating_add((!self.towards).into());
             (self.here, self.is_odd_here) = (self.there, Some(self.is_odd));
-            self.region = grid.region(self.here.occupied, self.here.blank);
+            self.region = (self.table.index()).region(self.here.occupied, self.here.blank);
             (self.untried, self.towards) = (self.all_moves(), true);
             self.steps += 1;
             if self.steps == MAX_STEPS || self.table.is_home(&self.here, self.region) {

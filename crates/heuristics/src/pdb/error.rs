@@ -19,6 +19,12 @@ pub enum Error {
     /// A pattern has more than [`MAX_TILES`] tiles.
     #[error("a pattern of {0} tiles is too large: the limit is {MAX_TILES}")]
     PatternTooLarge(usize),
+    /// A pattern of this many tiles has more placings on this board than a table can number.
+    #[error("a pattern of {0} tiles is too large on {1}")]
+    TooManyPlacings(usize, Size),
+    /// A partition has more patterns than this limit.
+    #[error("a partition may have at most {0} patterns of two or more tiles")]
+    TooManyPatterns(usize),
     /// A pattern is empty, holds the blank or overlaps another.
     #[error("each pattern needs tiles of its own, and the blank is not one")]
     NotAPattern,

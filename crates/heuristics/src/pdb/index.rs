@@ -7,20 +7,22 @@
 //! A horizontal move keeps the order and the number of tiles in each row. Cohorts that are alike in
 //! those numbers lie together, so a node's entry often shares a cache line with its parent's.
 
+use std::collections::BTreeMap;
+
 use deepen_board::Size;
 
-use super::cells::{Cells, Grid};
+use super::cells::{Cells, Grid, MAX_CELLS};
 use super::order::{self, MAX_TILES};
 
-/// `BINOMIAL[n][k]` is the number of ways to choose `k` of `n` things.
-pub const BINOMIAL: [[u32; MAX_TILES + 1]; 32] = {
-    let mut table = [[0; MAX_TILES + 1]; 32];
+/// `BINOMIAL[n][k]` is the number of ways to choose `k` of `n` things, or `u32::MAX` if that is less.
+pub const BINOMIAL: [[u32; MAX_TILES + 1]; MAX_CELLS + 1] = {
+    let mut table = [[0_u32; MAX_TILES + 1]; MAX_CELLS + 1];
     let mut n = 0;
-    while n < 32 {
+    while n <= MAX_CELLS {
         table[n][0] = 1;
         let mut k = 1;
         while n > 0 && k <= MAX_TILES {
-            table[n][k] = table[n - 1][k - 1] + table[n - 1][k];
+            table[n][k] = table[n - 1][k - 1].saturating_add(table[n - 1][k]);
             k += 1;
         }
         n += 1;
@@ -30,21 +32,27 @@ pub const BINOMIAL: [[u32; MAX_TILES + 1]; 32] = {
 
 /// The cohorts of one set of occupied cells: one for each region of the others.
 ///
-/// The low 25 bits are the first cohort. The rest hold a three-bit region for each *domino*, a pair of
-/// neighbouring cells: where both are free they are in one region, so a field serves both.
+/// The low 25 bits are the first cohort. The rest hold the number of a region for each *domino*, a
+/// pair of neighbouring cells: where both are free they are in one region, so a field serves both.
+///
+/// A field has three bits on up to 26 cells, two on up to 38, and one on more. The regions that it
+/// cannot number share the last cohort, as if the blank could jump between them. That can only lower
+/// a distance, and on a wide board a few tiles seldom make so many regions.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cohorts(u64);
 
 impl Cohorts {
     const FIRST_BITS: u8 = 25;
-    /// Regions beyond this many share the last cohort, which can only lower a distance.
-    const MAX_REGIONS: usize = 8;
 
-    /// The cohort for a blank whose cell has this [`Index::field`].
+    fn field_bits(size: Size) -> u8 {
+        ((64 - Self::FIRST_BITS) / size.cells().div_ceil(2) as u8).min(3)
+    }
+
+    /// The cohort for a blank whose cell has this [`Index::field`], given [`Index::last_region`].
     #[inline(always)]
-    pub fn cohort(self, field: u8) -> usize {
+    pub fn cohort(self, field: u8, last_region: u8) -> usize {
         let first = self.0 & ((1 << Self::FIRST_BITS) - 1);
-        (first + (self.0.wrapping_shr(field.into()) & 7)) as usize
+        (first + (self.0.wrapping_shr(field.into()) & u64::from(last_region))) as usize
     }
 }
 
@@ -53,54 +61,95 @@ impl Cohorts {
 pub struct Index {
     pub(super) grid: Grid,
     tiles: usize,
-    fields: [u8; 32],
+    fields: [u8; MAX_CELLS],
+    last_region: u8,
     by_rank: Vec<Cohorts>,
     cohorts: usize,
 }
 
 impl Index {
+    /// Whether there is a layout for this many `tiles`, which are at most [`MAX_TILES`].
+    pub(super) fn can_number(size: Size, tiles: usize) -> bool {
+        u64::from(BINOMIAL[size.cells()][tiles]) << Cohorts::field_bits(size)
+            <= 1 << Cohorts::FIRST_BITS
+    }
+
     pub(super) fn new(size: Size, tiles: usize) -> Self {
         let mut index = Self {
             grid: Grid::new(size),
             tiles,
             fields: std::array::from_fn(|cell| domino_field(size, cell)),
-            by_rank: vec![Cohorts::default(); BINOMIAL[size.cells()][tiles] as usize],
+            last_region: (1 << Cohorts::field_bits(size)) - 1,
+            by_rank: Vec::new(),
             cohorts: 0,
         };
-        let mut sets: Vec<_> = index.occupancies().enumerate().collect();
-        sets.sort_by_cached_key(|&(_, occupied)| row_counts(size, occupied));
-        for (rank, occupied) in sets {
-            let (cohorts, regions) = index.cohorts_from(index.cohorts, occupied);
-            index.by_rank[rank] = cohorts;
-            index.cohorts += regions;
+        // Sets with the same row counts form a class. The first pass finds the size of each class,
+        // and each set's place in it; the second adds the place of the class.
+        let sets = BINOMIAL[size.cells()][tiles] as usize;
+        let (mut by_rank, mut class_of) = (Vec::with_capacity(sets), Vec::with_capacity(sets));
+        let (mut numbers, mut classes) = (BTreeMap::new(), Vec::new());
+        let mut last = (u64::MAX, 0);
+        for occupied in index.occupancies() {
+            let key = row_counts(size, occupied);
+            if key != last.0 {
+                let new = numbers.len();
+                last = (key, *numbers.entry(key).or_insert(new));
+                classes.resize(numbers.len(), 0);
+            }
+            let (cohorts, regions) = index.cohorts_from(classes[last.1], occupied);
+            classes[last.1] += regions;
+            by_rank.push(cohorts);
+            class_of.push(last.1 as u32);
         }
-        index
+        for class in numbers.into_values() {
+            let first = index.cohorts;
+            index.cohorts += std::mem::replace(&mut classes[class], first);
+        }
+        for (cohorts, class) in by_rank.iter_mut().zip(class_of) {
+            cohorts.0 += classes[class as usize] as u64;
+        }
+        Self { by_rank, ..index }
+    }
+
+    /// The free cells of each cohort of the tiles on `occupied`.
+    #[inline]
+    fn regions(&self, occupied: Cells) -> impl Iterator<Item = Cells> {
+        let mut free = self.grid.all - occupied;
+        (0..=self.last_region).map_while(move |number| {
+            let cell = free.first()?;
+            let region = match number == self.last_region {
+                true => free,
+                false => self.grid.region(occupied, cell),
+            };
+            free = free - region;
+            Some(region)
+        })
+    }
+
+    /// The free cells of the cohort for tiles on `occupied` and the blank on `blank`.
+    #[inline]
+    pub(super) fn region(&self, occupied: Cells, blank: usize) -> Cells {
+        let region = self.regions(occupied).find(|it| it.contains(blank));
+        region.unwrap_or_default()
     }
 
     fn cohorts_from(&self, first: usize, occupied: Cells) -> (Cohorts, usize) {
-        let mut cohorts = first as u64;
-        let mut regions = 0;
-        let mut free = self.grid.all - occupied;
-        while let Some(cell) = free.first() {
-            let region = self.grid.region(occupied, cell);
-            if regions > 0 {
-                let number = regions.min(Cohorts::MAX_REGIONS - 1) as u64;
-                cohorts = region
-                    .iter()
-                    .fold(cohorts, |cohorts, c| cohorts | number << self.field(c));
-            }
-            free = free - region;
+        let (mut cohorts, mut regions) = (first as u64, 1);
+        for region in self.regions(occupied).skip(1) {
+            let fields = region.iter().map(|cell| regions << self.field(cell));
+            cohorts = fields.fold(cohorts, |all, field| all | field);
             regions += 1;
         }
-        (Cohorts(cohorts), regions.min(Cohorts::MAX_REGIONS))
+        (Cohorts(cohorts), regions as usize)
     }
 
     /// Every set of cells that the tiles can occupy, in the order of their ranks.
     fn occupancies(&self) -> impl Iterator<Item = Cells> + use<> {
         let all = self.grid.all.0;
-        let next = move |&set: &u32| {
-            let carried = set + (set & set.wrapping_neg());
-            Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2)).filter(|&set| set <= all)
+        let next = move |&set: &u64| {
+            let carried = set.checked_add(set & set.wrapping_neg())?;
+            let next = carried | (set ^ carried) >> 2 >> set.trailing_zeros();
+            (next <= all).then_some(next)
         };
         std::iter::successors(Some((1 << self.tiles) - 1), next).map(Cells)
     }
@@ -109,10 +158,8 @@ impl Index {
     pub(super) fn cohorts(&self) -> Vec<(Cells, Cells)> {
         let mut all = vec![(Cells(0), Cells(0)); self.cohorts];
         for (occupied, cohorts) in self.occupancies().zip(&self.by_rank) {
-            for cell in (self.grid.all - occupied).iter() {
-                let cohort = &mut all[cohorts.cohort(self.field(cell))];
-                *cohort = (occupied, cohort.1 | Cells::only(cell));
-            }
+            let slots = all[cohorts.cohort(0, 0)..].iter_mut();
+            (self.regions(occupied).zip(slots)).for_each(|(free, slot)| *slot = (occupied, free));
         }
         all
     }
@@ -124,7 +171,19 @@ impl Index {
             .iter()
             .zip(1..)
             .map(|(cell, nth)| BINOMIAL[cell][nth]);
-        self.by_rank[terms.sum::<u32>() as usize].cohort(self.field(blank))
+        self.cohort_of_rank(terms.sum(), blank)
+    }
+
+    /// The same, from the rank of the occupied cells.
+    #[inline]
+    pub(super) fn cohort_of_rank(&self, rank: u32, blank: usize) -> usize {
+        self.by_rank[rank as usize].cohort(self.field(blank), self.last_region)
+    }
+
+    /// The highest number that a region can have, which has all the bits of a field.
+    #[inline]
+    pub fn last_region(&self) -> u8 {
+        self.last_region
     }
 
     /// The number of tiles in a pattern.
@@ -142,7 +201,7 @@ impl Index {
     /// What [`Cohorts::cohort`] needs to know of the blank's cell.
     #[inline]
     pub fn field(&self, blank: usize) -> u8 {
-        self.fields[blank % 32]
+        self.fields[blank % MAX_CELLS]
     }
 
     /// The length of a line. The line of a placing is the sum over tiles `t`, from 0, of `t!` times
@@ -175,5 +234,6 @@ fn domino_field(size: Size, cell: usize) -> u8 {
     } else {
         size.width() - 1 - column
     };
-    Cohorts::FIRST_BITS + 3 * (size.cell(row, along) / 2) as u8
+    let domino = (row * size.width() + along) / 2;
+    Cohorts::FIRST_BITS + Cohorts::field_bits(size) * domino as u8
 }

@@ -37,7 +37,7 @@ pub use self::partition::Partition;
 #[doc(hidden)]
 pub use self::{
     build::Builder,
-    cells::Cells,
+    cells::{Cells, Grid},
     index::{BINOMIAL, Cohorts, Index},
     shape::{Pattern, Shape},
     table::Table,

@@ -84,6 +84,9 @@ impl Pattern {
         if homes.len() > MAX_TILES {
             return Err(Error::PatternTooLarge(homes.len()));
         }
+        if !Index::can_number(size, homes.len()) {
+            return Err(Error::TooManyPlacings(homes.len(), size));
+        }
         let grid = Grid::new(size);
         let strays = homes - (grid.all - Cells::only(blank));
         if homes.is_empty() || !strays.is_empty() || !grid.all.contains(blank) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use deepen_tables::Bytes;
 
-use super::cells::Cells;
+use super::cells::{Cells, MAX_CELLS};
 use super::error::Error;
 use super::index::{BINOMIAL, Index};
 use super::order::{self, MAX_TILES};
@@ -14,7 +14,7 @@ use super::shape::Shape;
 #[derive(Clone, Copy)]
 pub(super) struct Placing {
     pub(super) occupied: Cells,
-    tiles: [u8; 32],
+    tiles: [u8; MAX_CELLS],
     pub(super) blank: usize,
 }
 
@@ -24,12 +24,12 @@ impl Placing {
     pub(super) fn new(cells: impl Iterator<Item = usize>, blank: usize) -> Self {
         let mut placing = Self {
             occupied: Cells(0),
-            tiles: [0; 32],
+            tiles: [0; MAX_CELLS],
             blank,
         };
         for (tile, cell) in cells.enumerate() {
             placing.occupied = placing.occupied | Cells::only(cell);
-            placing.tiles[cell % 32] = tile as u8;
+            placing.tiles[cell % MAX_CELLS] = tile as u8;
         }
         placing
     }
@@ -37,7 +37,7 @@ impl Placing {
     #[inline]
     pub(super) fn slid(mut self, from: usize, to: usize) -> Self {
         self.occupied = (self.occupied - Cells::only(from)) | Cells::only(to);
-        self.tiles[to % 32] = self.tiles[from % 32];
+        self.tiles[to % MAX_CELLS] = self.tiles[from % MAX_CELLS];
         self.blank = from;
         self
     }
@@ -125,7 +125,7 @@ impl Table {
             rank += BINOMIAL[cell][nth];
             order.push(placing.tiles[cell]);
         }
-        let cohort = self.index.by_rank()[rank as usize].cohort(self.index.field(placing.blank));
+        let cohort = self.index.cohort_of_rank(rank, placing.blank);
         let order = order.rank();
         Entry(
             &self.bytes[order * self.index.line_bytes() + cohort / 8],
@@ -134,7 +134,7 @@ impl Table {
     }
 
     pub(super) fn home_of(&self, placing: &Placing, cell: usize) -> usize {
-        self.homes[usize::from(placing.tiles[cell % 32])].into()
+        self.homes[usize::from(placing.tiles[cell % MAX_CELLS])].into()
     }
 
     pub(super) fn is_home(&self, placing: &Placing, region: Cells) -> bool {

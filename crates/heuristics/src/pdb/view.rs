@@ -27,8 +27,8 @@ impl Positions {
     }
 
     pub(super) fn of_tiles(tile_on: impl Fn(usize) -> usize, goal: &Board) -> Self {
-        let mut by_tile = [0; 32];
-        (0..goal.size().cells()).for_each(|cell| by_tile[tile_on(cell) % 32] = cell as u8);
+        let mut by_tile = [0; MAX_CELLS];
+        (0..goal.size().cells()).for_each(|cell| by_tile[tile_on(cell) % MAX_CELLS] = cell as u8);
         let mut cells = [u8::MAX; MAX_CELLS];
         for (cell, &tile) in cells.iter_mut().zip(goal.tiles()) {
             *cell = by_tile[usize::from(tile)];
@@ -138,22 +138,24 @@ impl Part {
 #[derive(Clone, Debug)]
 pub struct View {
     parts: Vec<Part>,
-    part_of: [u8; 32],
+    part_of: [u8; MAX_CELLS],
 }
 
 impl View {
-    /// The most parts in a view: every tile of the largest board, in pairs.
-    pub const MAX_PARTS: usize = MAX_CELLS / 2;
+    /// The most parts in a view: every tile of the largest board, in threes.
+    pub const MAX_PARTS: usize = MAX_CELLS / 3;
 
     /// # Errors
     /// If two parts share a tile, or there are more than [`MAX_PARTS`](Self::MAX_PARTS).
     pub fn new(parts: Vec<Part>) -> Result<Self, Error> {
-        let mut part_of = [u8::MAX; 32];
+        let mut part_of = [u8::MAX; MAX_CELLS];
         let mut taken = Cells::default();
         for (number, part) in parts.iter().enumerate() {
             let homes = part.pattern.homes();
-            if !(taken & homes).is_empty() || number == Self::MAX_PARTS {
+            if !(taken & homes).is_empty() {
                 return Err(Error::NotAPattern);
+            } else if number == Self::MAX_PARTS {
+                return Err(Error::TooManyPatterns(Self::MAX_PARTS));
             }
             taken = taken | homes;
             homes.iter().for_each(|home| part_of[home] = number as u8);

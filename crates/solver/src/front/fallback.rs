@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use deepen_board::{Moves, Size};
-use deepen_heuristics::pdb::MAX_CELLS;
 use deepen_search::{Budget, Limits, Solution, Stage, Status, Stop};
 use web_time::Instant;
 
@@ -20,7 +19,7 @@ const LEAST_TIME: Duration = Duration::from_millis(4);
 /// A proof is judged only after this part of its timeout, so that an easy one pays nothing for it.
 const JUDGED_AFTER: u32 = 100;
 /// Up to this many cells a proof is never given up: tables change its forecast too much.
-const SMALL_BOARD: usize = 25;
+pub(super) const SMALL_BOARD: usize = 25;
 /// The optimum is taken to be this part of the length of a quick solution.
 const LIKELY_OPTIMUM: f64 = 0.9;
 /// A proof is given up if it is forecast to take this many times the time left. The margin is for
@@ -30,7 +29,7 @@ const OUT_OF_REACH: f64 = 1000.0;
 /// The part of a timeout that is kept for the search for a short solution. A large board that is
 /// not proved early seldom is at all.
 fn reserve(size: Size, timeout: Duration) -> Duration {
-    let share = if size.cells() > MAX_CELLS { 3 } else { 30 };
+    let share = if size.cells() > SMALL_BOARD { 3 } else { 30 };
     let first_solution = 3 * Effort::full(size).time();
     (timeout / share).max(first_solution.min(timeout / share.min(10)))
 }

@@ -145,7 +145,7 @@ impl Solver {
     /// solve has to.
     ///
     /// # Errors
-    /// If the goal has more than 25 cells, the system refuses memory, or `cancel` is used.
+    /// If the goal has more than 64 cells, the system refuses memory, or `cancel` is used.
     pub fn prepare(&self, goal: &Board, metric: Metric, cancel: &Cancel) -> Result<(), Error> {
         Ok(match metric {
             _ if goal.size().cells() > MAX_CELLS => {
@@ -271,7 +271,7 @@ impl Solver {
 
 fn limits_for<'a>(board: &Board, options: &'a Options) -> Cow<'a, Limits> {
     let limits = &options.limits;
-    if !options.fast && limits.timeout.is_none() && board.size().cells() > MAX_CELLS {
+    if !options.fast && limits.timeout.is_none() && board.size().cells() > fallback::SMALL_BOARD {
         Cow::Owned(limits.clone().timeout(LARGE_BOARD_TIMEOUT))
     } else {
         Cow::Borrowed(limits)

@@ -32,7 +32,9 @@ impl Method {
             (_, Heuristic::None | Heuristic::Misplaced | Heuristic::LinearConflict) => {
                 Self::NamedSteps
             }
-            (_, heuristic) if is_auto && size.cells() <= MAX_CELLS && kernel_takes(heuristic) => {
+            (_, heuristic)
+                if is_auto && size.cells() <= MAX_CELLS && kernel_takes(size, heuristic) =>
+            {
                 Self::Kernel
             }
             _ => Self::NamedSteps,

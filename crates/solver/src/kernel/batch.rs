@@ -18,8 +18,9 @@ struct Batch {
 }
 
 impl Batch {
-    /// Replaces the boards. Each comes with the home of the tile that has moved.
-    fn fill<'a>(&mut self, boards: impl Iterator<Item = (&'a Positions, usize)>) {
+    /// Replaces the boards, which have this many `cells`. Each comes with the home of the tile that
+    /// has moved.
+    fn fill<'a>(&mut self, cells: usize, boards: impl Iterator<Item = (&'a Positions, usize)>) {
         self.len = 0;
         for (positions, moved) in boards {
             let (number, node) = (self.len / BLOCK, self.len % BLOCK);
@@ -31,7 +32,7 @@ impl Batch {
                 block.caps.fill(0);
                 *homes = Cells::default();
             }
-            for (home, &cell) in positions.cells().iter().enumerate() {
+            for (home, &cell) in positions.cells()[..cells].iter().enumerate() {
                 block.planes[home][node] = cell;
             }
             (block.moved[node], block.caps[node]) = (moved as u8, 1);
@@ -95,6 +96,7 @@ impl BatchExpander {
         }
         if heuristic.has_tables() {
             self.batch.fill(
+                heuristic.size.cells(),
                 children
                     .iter()
                     .map(|(child, _, tile_move)| (&child.positions, tile_move.home)),
@@ -138,6 +140,7 @@ impl<'a> PartLookups<'a> {
         numbers.sort_by_key(|&number| boards[number].1);
         let mut batch = Batch::default();
         batch.fill(
+            kernel.heuristic.size.cells(),
             numbers
                 .iter()
                 .map(|&number| (&boards[number].0, boards[number].1)),

@@ -6,8 +6,8 @@ use deepen_board::Move;
 use deepen_search::blocks::prefetch;
 use fearless_simd::prelude::*;
 
-use super::heuristic::{KernelHeuristic, NOWHERE, PartitionLut};
-use super::lanes::{Aligned, BLOCK, Lanes, Lut, NUMBERS, Plane, WIDEST, vectors};
+use super::heuristic::KernelHeuristic;
+use super::lanes::{Aligned, BITS, BLOCK, Lanes, Lut, NUMBERS, Plane, WIDEST, vectors};
 use super::margins::Margins;
 use super::read::Reader;
 use super::stack::{Layout, Stack};
@@ -18,7 +18,7 @@ pub(super) struct Planes([Plane; Layout::MAX_PLANES]);
 
 impl Default for Planes {
     fn default() -> Self {
-        Self([Aligned([NOWHERE; BLOCK]); Layout::MAX_PLANES])
+        Self([Aligned([0; BLOCK]); Layout::MAX_PLANES])
     }
 }
 
@@ -141,7 +141,7 @@ impl Block {
             }
             cell.store(&mut self.planes[heuristic.blank_home], at);
             moved.store(&mut self.moved, at);
-            let (rise, penalty_rise) = rises(heuristic, moved, cell, blank);
+            let (rise, penalty_rise) = rises(heuristic, moved, cell, step);
             rise.store(&mut self.rise, at);
             let depth = self.record(layout, step, at);
             let mut cap = V::simd_from(simd, cutoff.room).saturating_sub(depth);
@@ -163,7 +163,10 @@ impl Block {
         let simd = step.token();
         let depth = V::load(simd, &self.planes[layout.depth()], at);
         (depth + 1).store(&mut self.planes[layout.depth()], at);
-        let (byte, bits) = (depth >> 2, ((depth & 3) << 2 | step).look_up(&MOVE_BITS));
+        let (byte, bits) = (
+            depth >> 2,
+            ((depth & 3) << 2 | step).look_up::<16>(&MOVE_BITS),
+        );
         for n in 0..Layout::MOVE_PLANES {
             let plane = &mut self.planes[layout.first_moves(n)];
             let first_moves = V::load(simd, plane, at);
@@ -182,20 +185,26 @@ impl Block {
         simd: S,
         layout: Layout,
         view: usize,
-        read: Option<(&PartitionLut, &Reader)>,
+        read: Option<&Reader>,
         goals: &mut Vec<FirstMoves>,
     ) {
         let zero = V::simd_from(simd, 0);
         for at in vectors::<S, V>(self.len) {
             let mut rise = V::load(simd, &self.rise, at);
-            if let Some((lut, reader)) = read {
-                let bit = V::load(simd, &reader.addresses.parts, at).look_up(&lut.bit_of);
-                let is_even = reader.is_even::<S, V>(simd, at);
-                let parities = &mut self.planes[layout.parities(view)];
-                let before = V::load(simd, parities, at);
-                let flip = (before ^ is_even.select(zero, bit)) & bit;
-                (before ^ flip).store(parities, at);
-                rise = flip.simd_eq(zero).select(rise, zero - rise);
+            if let Some(reader) = read {
+                let part = V::load(simd, &reader.addresses.parts, at);
+                let bit = (part & 7).look_up::<8>(&BITS);
+                let now = reader.is_even::<S, V>(simd, at).select(zero, bit);
+                let mut flips = zero;
+                for plane in 0..layout.parity_planes {
+                    let parities = &mut self.planes[layout.parities(view, plane)];
+                    let before = V::load(simd, parities, at);
+                    let is_here = (part & !7).simd_eq(8 * plane as u8);
+                    let flip = is_here.select((before ^ now) & bit, zero);
+                    (before ^ flip).store(parities, at);
+                    flips |= flip;
+                }
+                rise = flips.simd_eq(zero).select(rise, zero - rise);
             }
             let estimate = V::load(simd, &self.planes[layout.estimate(view)], at) + rise;
             estimate.store(&mut self.planes[layout.estimate(view)], at);
@@ -299,24 +308,16 @@ impl Block {
     }
 }
 
-/// What the tile of `home` adds to the Manhattan distance and to the penalty by going `from` one cell
-/// `to` the next.
+/// What the tile of `home` adds to the Manhattan distance and to the penalty when the blank takes a
+/// `step` onto its `cell`.
 #[inline(always)]
-fn rises<S: Simd, V: Lanes<S>>(heuristic: &KernelHeuristic, home: V, from: V, to: V) -> (V, V) {
-    let vertical = from
-        .look_up(&heuristic.columns)
-        .simd_eq(to.look_up(&heuristic.columns));
-    let [home, from, to] = [
-        vertical.select(
-            home.look_up(&heuristic.rows),
-            home.look_up(&heuristic.columns),
-        ),
-        vertical.select(
-            from.look_up(&heuristic.rows),
-            from.look_up(&heuristic.columns),
-        ),
-        vertical.select(to.look_up(&heuristic.rows), to.look_up(&heuristic.columns)),
-    ];
+fn rises<S: Simd, V: Lanes<S>>(heuristic: &KernelHeuristic, home: V, cell: V, step: V) -> (V, V) {
+    let (up, left) = (step.simd_eq(Move::Up as u8), step.simd_eq(Move::Left as u8));
+    let vertical = up | step.simd_eq(Move::Down as u8);
+    let (rows, columns) = (&heuristic.rows, &heuristic.columns);
+    let home = vertical.select(home.look_up::<64>(rows), home.look_up::<64>(columns));
+    let from = vertical.select(cell.look_up::<64>(rows), cell.look_up::<64>(columns));
+    let to = (up | left).select(from + 1, from - 1);
     let (before, after) = (from.max(home) - from.min(home), to.max(home) - to.min(home));
     let away = after.simd_gt(before);
     let penalty = before + after - 2;

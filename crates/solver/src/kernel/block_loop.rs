@@ -98,11 +98,7 @@ impl Vectorised for BlockLoop<'_, '_> {
                     reader.request::<S, V>(simd, &mut sources[view], block);
                 }
             }
-            for (view, (reader, lut)) in readers
-                .iter_mut()
-                .zip(&heuristic.partition_luts)
-                .enumerate()
-            {
+            for (view, reader) in readers[..views].iter_mut().enumerate() {
                 if view >= at_once {
                     reader.request::<S, V>(simd, &mut sources[view], block);
                 }
@@ -110,13 +106,7 @@ impl Vectorised for BlockLoop<'_, '_> {
                     block.request_rows::<S, V>(simd, automaton);
                 }
                 reader.read(&sources[view]);
-                block.update_estimates::<S, V>(
-                    simd,
-                    heuristic.layout,
-                    view,
-                    Some((lut, reader)),
-                    goals,
-                );
+                block.update_estimates::<S, V>(simd, heuristic.layout, view, Some(reader), goals);
             }
             if views == 0 {
                 block.update_estimates::<S, V>(simd, heuristic.layout, 0, None, goals);

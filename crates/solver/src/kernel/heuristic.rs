@@ -7,9 +7,8 @@ use super::lanes::Lut;
 use super::stack::Layout;
 use crate::automaton::Automaton;
 
-/// Stands for the cell of a tile that a small pattern does not have. It sorts last, and adds
-/// nothing to a rank.
-pub(super) const NOWHERE: u8 = 31;
+/// The part of a tile that is in no pattern. No parity plane has a bit for it.
+const NO_PART: usize = 31;
 
 /// The heuristic of a kernel: the Manhattan distance plus the most detours that any view finds.
 pub(crate) struct KernelHeuristic {
@@ -26,12 +25,13 @@ pub(crate) struct KernelHeuristic {
 
 /// A view, as lookups.
 pub(super) struct PartitionLut {
-    /// From a tile's home to the number of its part, or the number of parts if it has none.
+    /// From a tile's home to the number of its part, or [`NO_PART`].
     pub(super) part_of: Lut,
-    /// From the number of a part to its bit in a byte.
-    pub(super) bit_of: Lut,
+    /// From the number of a part to the number of its tiles.
+    pub(super) tiles_of: Lut,
     pub(super) patterns: Vec<PatternLut>,
     pub(super) most_tiles: usize,
+    pub(super) cells: usize,
 }
 
 /// A part, as lookups.
@@ -46,17 +46,16 @@ pub(super) struct PatternLut {
 
 impl KernelHeuristic {
     pub(crate) const MAX_VIEWS: usize = 8;
-    /// A node keeps a byte for each view, with a bit for each part.
-    pub(super) const MAX_PARTS: usize = 8;
     pub(super) const MAX_TILES: usize = 8;
 
-    /// Whether the kernel can read a view whose patterns have these numbers of tiles.
-    pub(crate) fn takes(mut patterns: impl Iterator<Item = usize>) -> bool {
-        patterns
-            .by_ref()
-            .take(Self::MAX_PARTS)
-            .all(|tiles| tiles <= Self::MAX_TILES)
-            && patterns.next().is_none()
+    /// Whether the kernel can read the table of a pattern of this many `tiles`.
+    pub(crate) fn takes(size: Size, tiles: usize) -> bool {
+        tiles
+            <= if size.cells() <= 32 {
+                Self::MAX_TILES
+            } else {
+                6
+            }
     }
 
     /// With no views, the heuristic is the Manhattan distance. Those that the kernel cannot take
@@ -66,10 +65,10 @@ impl KernelHeuristic {
         blank_home: usize,
         views: impl IntoIterator<Item = View>,
     ) -> Self {
-        let views = views
-            .into_iter()
-            .filter(|view| Self::takes(tile_counts(view)) && !view.parts().is_empty());
-        let views: Vec<_> = views.take(Self::MAX_VIEWS).collect();
+        let is_taken =
+            |view: &View| (tile_counts(view).max()).is_some_and(|it| Self::takes(size, it));
+        let views = Vec::from_iter(views.into_iter().filter(is_taken).take(Self::MAX_VIEWS));
+        let most_parts = views.iter().map(|view| view.parts().len()).max();
         Self {
             size,
             blank_home,
@@ -77,7 +76,7 @@ impl KernelHeuristic {
                 .iter()
                 .map(|view| PartitionLut::new(size, view))
                 .collect(),
-            layout: Layout::new(size.cells(), views.len()),
+            layout: Layout::new(size.cells(), views.len(), most_parts.unwrap_or(0)),
             views,
             rows: Lut::from_fn(|cell| size.row(cell) as u8),
             columns: Lut::from_fn(|cell| size.column(cell) as u8),
@@ -108,29 +107,26 @@ impl PartitionLut {
     pub(super) fn new(size: Size, view: &View) -> Self {
         let parts = view.parts();
         Self {
-            part_of: Lut::from_fn(|home| view.part_of(home).unwrap_or(parts.len()) as u8),
-            bit_of: Lut::from_fn(|part| if part < parts.len() { 1 << part } else { 0 }),
-            patterns: parts
-                .iter()
-                .map(|part| PatternLut::new(size, part))
-                .collect(),
+            part_of: Lut::from_fn(|home| view.part_of(home).unwrap_or(NO_PART) as u8),
+            tiles_of: Lut::from_fn(|part| tile_counts(view).nth(part).unwrap_or(0) as u8),
+            patterns: parts.iter().map(|part| PatternLut::new(part)).collect(),
             most_tiles: tile_counts(view).max().unwrap_or(0),
+            cells: size.cells(),
         }
     }
 }
 
 impl PatternLut {
-    fn new(size: Size, part: &Part) -> Self {
+    fn new(part: &Part) -> Self {
         let pattern = part.pattern();
-        let table_cell = |cell| (cell < size.cells()).then(|| pattern.table_cell(cell));
-        let plane = |tile: usize| {
+        let plane = |tile| {
             pattern
                 .tiles()
                 .get(tile)
-                .map_or(Layout::NOWHERE, |home| usize::from(*home))
+                .map_or(0, |&home| usize::from(home))
         };
         Self {
-            cells: Lut::from_fn(|cell| table_cell(cell).map_or(NOWHERE, |cell| cell as u8)),
+            cells: Lut::from_fn(|cell| pattern.table_cell(cell) as u8),
             fields: Lut::from_fn(|cell| part.table().index().field(pattern.table_cell(cell))),
             planes: std::array::from_fn(plane),
         }

@@ -9,7 +9,7 @@ pub(super) const BLOCK: usize = 256;
 /// The most lanes in a vector.
 pub(super) const WIDEST: usize = 64;
 
-/// One byte for each of 32 or more nodes, so that a single shuffle can look up any cell.
+/// One byte for each of 32 or more nodes.
 pub(super) trait Lanes<S: Simd>: SimdInt<S, Element = u8, ByteVector = Self> {
     #[inline(always)]
     fn load(simd: S, bytes: &[u8], at: usize) -> Self {
@@ -21,10 +21,19 @@ pub(super) trait Lanes<S: Simd>: SimdInt<S, Element = u8, ByteVector = Self> {
         self.store_slice(&mut bytes[at..][..Self::LEN]);
     }
 
-    /// The entry of `table` for each lane, which must be below 32.
+    /// The entry of `table` for each lane, which must be below `ENTRIES`. The fewer there are, the
+    /// fewer instructions this takes on narrow vectors.
     #[inline(always)]
-    fn look_up(self, table: &Lut) -> Self {
-        Self::load(self.token(), &table.0, 0).swizzle_dyn(self)
+    fn look_up<const ENTRIES: usize>(self, table: &Lut) -> Self {
+        let simd = self.token();
+        if ENTRIES <= 16 {
+            let block = Self::Block::from_slice(simd, &table[..16]);
+            Self::block_splat(block).swizzle_dyn_within_blocks(self)
+        } else if ENTRIES <= Self::LEN {
+            Self::load(simd, table, 0).swizzle_dyn(self)
+        } else {
+            Self::load(simd, table, 0).concat_swizzle_dyn(Self::load(simd, table, Self::LEN), self)
+        }
     }
 }
 
@@ -45,12 +54,12 @@ pub(super) struct Aligned<T, const N: usize>(pub(super) [T; N]);
 
 /// A byte for each node of a block.
 pub(super) type Plane = Aligned<u8, BLOCK>;
-/// A function of the numbers below 32, padded to the widest vector.
+/// A function of the numbers below 64.
 pub(super) type Lut = Aligned<u8, WIDEST>;
 
 impl Lut {
     pub(super) fn from_fn(entry: impl Fn(usize) -> u8) -> Self {
-        Self(std::array::from_fn(|n| if n < 32 { entry(n) } else { 0 }))
+        Self(std::array::from_fn(entry))
     }
 }
 
@@ -85,6 +94,17 @@ pub(super) static NUMBERS: Plane = {
         n += 1;
     }
     Aligned(numbers)
+};
+
+/// From the number of a bit to its value.
+pub(super) static BITS: Lut = {
+    let mut bits = [0; WIDEST];
+    let mut n = 0;
+    while n < 8 {
+        bits[n] = 1 << n;
+        n += 1;
+    }
+    Aligned(bits)
 };
 
 /// Where each vector of a block of `nodes` begins.

@@ -4,22 +4,22 @@
 //! both halves of an entry's address: the sorted cells rank the cohort, and the exchanges that
 //! sorted them are the Lehmer code of the order.
 
-use deepen_heuristics::pdb::BINOMIAL;
+use deepen_heuristics::pdb::{BINOMIAL, MAX_CELLS};
 use fearless_simd::prelude::*;
 
 use super::block::{Block, Planes};
-use super::heuristic::{KernelHeuristic, NOWHERE, PartitionLut};
+use super::heuristic::{KernelHeuristic, PartitionLut};
 use super::lanes::{Aligned, BLOCK, Lanes, Lut, Plane, vectors};
 
 /// A rank is summed in base 32, so that the digits of eight terms fit a byte without a carry.
-const DIGITS: usize = 4;
+const DIGITS: usize = 5;
 const DIGIT_BITS: usize = 5;
 
 /// For each place in the sorted order, the digits of its cell's term in the rank.
 static TERMS: [[Lut; DIGITS]; KernelHeuristic::MAX_TILES] = {
-    let mut terms = [[Aligned([0; 64]); DIGITS]; KernelHeuristic::MAX_TILES];
+    let mut terms = [[Aligned([0; MAX_CELLS]); DIGITS]; KernelHeuristic::MAX_TILES];
     let mut n = 0;
-    while n < KernelHeuristic::MAX_TILES * DIGITS * NOWHERE as usize {
+    while n < KernelHeuristic::MAX_TILES * DIGITS * MAX_CELLS {
         let (place, digit, cell) = (
             n % KernelHeuristic::MAX_TILES,
             n / KernelHeuristic::MAX_TILES % DIGITS,
@@ -32,8 +32,12 @@ static TERMS: [[Lut; DIGITS]; KernelHeuristic::MAX_TILES] = {
     terms
 };
 
-/// How many digits the term of each place can have on 25 cells.
-const TERM_DIGITS: [usize; KernelHeuristic::MAX_TILES] = [1, 2, 3, 3, 4, 4, 4, 4];
+/// How many digits the term of a `place` can have on this many `cells`.
+#[inline(always)]
+const fn term_digits(cells: usize, place: usize) -> usize {
+    let digits = BINOMIAL[cells - 1][place + 1].ilog2() as usize / DIGIT_BITS + 1;
+    if digits < DIGITS { digits } else { DIGITS }
+}
 
 /// The Lehmer code is summed in three bytes, worth 1, 24 and 720. For each tile: which of them it
 /// adds to, and how much for each earlier tile on a later cell.
@@ -65,7 +69,7 @@ impl Addresses {
     /// The part that a surviving node reads.
     #[inline(always)]
     pub(super) fn part(&self, node: u8) -> usize {
-        usize::from(self.parts[usize::from(node)]) % KernelHeuristic::MAX_PARTS
+        usize::from(self.parts[usize::from(node)])
     }
 
     /// Finds them for the nodes of a `block`.
@@ -79,13 +83,13 @@ impl Addresses {
     ) {
         let (planes, nodes) = (&block.planes, block.len);
         for at in vectors::<S, V>(nodes) {
-            let part = V::load(simd, &block.moved, at).look_up(&lut.part_of);
-            part.store(&mut self.parts, at);
+            let moved = V::load(simd, &block.moved, at);
             let blank = V::load(simd, &planes[blank_home], at);
-            if lut.most_tiles <= 6 {
-                self.locate_vector::<S, V, 6>(lut, planes, part, blank, at);
-            } else {
-                self.locate_vector::<S, V, 8>(lut, planes, part, blank, at);
+            match (lut.most_tiles, lut.cells) {
+                (_, ..=16) => self.locate_vector::<S, V, 8, 16>(lut, planes, moved, blank, at),
+                (..=6, ..=32) => self.locate_vector::<S, V, 6, 32>(lut, planes, moved, blank, at),
+                (_, ..=32) => self.locate_vector::<S, V, 8, 32>(lut, planes, moved, blank, at),
+                _ => self.locate_vector::<S, V, 6, 64>(lut, planes, moved, blank, at),
             }
         }
         for at in vectors::<S, V>(nodes) {
@@ -93,24 +97,27 @@ impl Addresses {
         }
     }
 
+    /// Finds them for one vector, if no pattern has more than `TILES` and the board at most `CELLS`.
     #[inline(always)]
-    fn locate_vector<S: Simd, V: Lanes<S>, const TILES: usize>(
+    fn locate_vector<S: Simd, V: Lanes<S>, const TILES: usize, const CELLS: usize>(
         &mut self,
         lut: &PartitionLut,
         planes: &Planes,
-        part: V,
+        moved: V,
         blank: V,
         at: usize,
     ) {
-        let simd = part.token();
+        let simd = moved.token();
+        let part = moved.look_up::<CELLS>(&lut.part_of);
+        part.store(&mut self.parts, at);
         let zero = V::simd_from(simd, 0);
-        let (mut cells, mut field) = ([V::simd_from(simd, NOWHERE); TILES], zero);
+        let (mut cells, mut field) = ([zero; TILES], zero);
         for (pattern, number) in lut.patterns.iter().zip(0..) {
             let is_this = part.simd_eq(V::simd_from(simd, number));
-            field = is_this.select(blank.look_up(&pattern.fields), field);
+            field = is_this.select(blank.look_up::<CELLS>(&pattern.fields), field);
             for (cell, &plane) in cells.iter_mut().zip(&pattern.planes) {
                 let on_board = V::load(simd, &planes[plane], at);
-                *cell = is_this.select(on_board.look_up(&pattern.cells), *cell);
+                *cell = is_this.select(on_board.look_up::<CELLS>(&pattern.cells), *cell);
             }
         }
         field.store(&mut self.fields, at);
@@ -120,6 +127,11 @@ impl Addresses {
         macro_rules! for_tiles {
             ($tile:ident in $($n:literal)* => $body:block) => { $(if $n < TILES { let $tile: usize = $n % TILES; $body })* };
         }
+        // The tiles that a small pattern lacks sort last, and then add nothing to the rank.
+        let tiles = part.look_up::<32>(&lut.tiles_of);
+        for_tiles!(tile in 2 3 4 5 6 7 => {
+            cells[tile] = tiles.simd_gt(tile as u8).select(cells[tile], !zero);
+        });
         for_tiles!(tile in 1 2 3 4 5 6 7 => {
             let (sum, weight) = WEIGHTS[tile];
             for earlier in 0..tile {
@@ -129,12 +141,13 @@ impl Addresses {
             }
         });
         for_tiles!(place in 0 1 2 3 4 5 6 7 => {
-            for digit in 0..TERM_DIGITS[place] {
-                digits[digit] += cells[place].look_up(&TERMS[place][digit]);
+            let cell = tiles.simd_gt(place as u8).select(cells[place], zero);
+            for digit in 0..term_digits(CELLS, place) {
+                digits[digit] += cell.look_up::<CELLS>(&TERMS[place][digit]);
             }
         });
 
-        for_tiles!(n in 0 1 2 3 => { digits[n].store(&mut self.digits[n], at) });
+        for_tiles!(n in 0 1 2 3 4 => { digits[n].store(&mut self.digits[n], at) });
         for_tiles!(n in 0 1 2 => { order[n].store(&mut self.order[n], at) });
     }
 
@@ -143,7 +156,7 @@ impl Addresses {
     fn widen(&mut self, at: usize, lanes: usize) {
         for node in at..at + lanes {
             let digit = |n: usize| u32::from(self.digits[n][node]) << (DIGIT_BITS * n);
-            self.ranks[node] = digit(0) + digit(1) + digit(2) + digit(3);
+            self.ranks[node] = digit(0) + digit(1) + digit(2) + digit(3) + digit(4);
         }
         for node in at..at + lanes {
             let order = |n: usize| u16::from(self.order[n][node]);

@@ -42,7 +42,7 @@ impl Margins {
         let mut allowance = zero;
         for (table, number) in self.tables.iter().zip(0..) {
             let is_this = (left >> 5).simd_eq(V::simd_from(penalty.token(), number));
-            allowance = is_this.select((left & 31).look_up(table), allowance);
+            allowance = is_this.select((left & 31).look_up::<32>(table), allowance);
         }
         let excess = penalty - allowance;
         excess.simd_lt(128).select(excess >> 2, zero)

@@ -9,29 +9,18 @@ use deepen_search::blocks::prefetch;
 use fearless_simd::prelude::*;
 
 use super::block::Block;
-use super::heuristic::KernelHeuristic;
-use super::lanes::{Aligned, BLOCK, Lanes, Lut, NUMBERS, Plane, WIDEST, vectors};
+use super::lanes::{Aligned, BITS, BLOCK, Lanes, NUMBERS, Plane, WIDEST, vectors};
 use super::locate::Addresses;
 
 /// The nodes in a group. The last node of a part is repeated to fill one.
 const GROUP: usize = 8;
-const GROUPS: usize = BLOCK / GROUP + KernelHeuristic::MAX_PARTS;
-
-/// From the number of a bit to its value.
-static BITS: Lut = {
-    let mut bits = [0; WIDEST];
-    let mut n = 0;
-    while n < 8 {
-        bits[n] = 1 << n;
-        n += 1;
-    }
-    Aligned(bits)
-};
+const GROUPS: usize = BLOCK / GROUP + View::MAX_PARTS;
 
 /// The tables of a view, with no pointer to follow on the way.
 pub(super) struct Sources<'a> {
-    by_part: [Source<'a>; KernelHeuristic::MAX_PARTS],
+    by_part: [Source<'a>; View::MAX_PARTS],
     parts: u8,
+    last_region: u8,
     /// The bytes that have been asked for, group by group.
     requests: [[&'a u8; GROUP]; GROUPS],
 }
@@ -53,6 +42,7 @@ impl<'a> Sources<'a> {
         Self {
             by_part: std::array::from_fn(|n| view.parts().get(n).map(source).unwrap_or_default()),
             parts: view.parts().len() as u8,
+            last_region: (view.parts().first()).map_or(0, |it| it.table().index().last_region()),
             requests: [[&0; GROUP]; GROUPS],
         }
     }
@@ -89,6 +79,7 @@ impl Reader {
             place(
                 &self.cohorts[at..][..V::LEN],
                 &self.addresses.fields[at..][..V::LEN],
+                sources.last_region,
                 &mut self.offsets[at..][..V::LEN],
                 &mut self.places[at..][..V::LEN],
             );
@@ -155,16 +146,22 @@ impl Reader {
     /// Which nodes of one vector have read an even number of detours.
     #[inline(always)]
     pub(super) fn is_even<S: Simd, V: Lanes<S>>(&self, simd: S, at: usize) -> V::Mask {
-        let bit = (V::load(simd, &self.places, at) & 7).look_up(&BITS);
+        let bit = (V::load(simd, &self.places, at) & 7).look_up::<8>(&BITS);
         (V::load(simd, &self.bytes, at) & bit).simd_eq(0)
     }
 }
 
 /// The compiler vectorises this by itself, as it sees that the slices are apart.
 #[inline(always)]
-fn place(cohorts: &[Cohorts], fields: &[u8], offsets: &mut [u64], places: &mut [u8]) {
+fn place(
+    cohorts: &[Cohorts],
+    fields: &[u8],
+    last_region: u8,
+    offsets: &mut [u64],
+    places: &mut [u8],
+) {
     for node in 0..cohorts.len() {
-        let cohort = cohorts[node].cohort(fields[node]);
+        let cohort = cohorts[node].cohort(fields[node], last_region);
         (offsets[node], places[node]) = (cohort as u64 / 8, cohort as u8);
     }
 }

@@ -10,20 +10,22 @@ use crate::automaton::Automaton;
 pub(super) struct Layout {
     pub(super) cells: usize,
     pub(super) planes: usize,
+    /// How many a view has for its [`parities`](Self::parities).
+    pub(super) parity_planes: usize,
 }
 
 impl Layout {
     /// Planes that record a node's first moves, four to a byte.
     pub(super) const MOVE_PLANES: usize = 8;
     /// More than any layout has.
-    pub(super) const MAX_PLANES: usize = 64;
-    /// The plane of the tiles that a small pattern does not have. It is never on the stack.
-    pub(super) const NOWHERE: usize = Self::MAX_PLANES - 1;
+    pub(super) const MAX_PLANES: usize = 128;
 
-    pub(super) fn new(cells: usize, views: usize) -> Self {
+    pub(super) fn new(cells: usize, views: usize, most_parts: usize) -> Self {
+        let parity_planes = most_parts.div_ceil(8);
         Self {
             cells,
-            planes: cells + 2 + Self::MOVE_PLANES + (2 * views).max(1),
+            planes: cells + 2 + Self::MOVE_PLANES + (views * (1 + parity_planes)).max(1),
+            parity_planes,
         }
     }
 
@@ -47,13 +49,13 @@ impl Layout {
     /// The estimate of a view; without views, the first is the Manhattan distance.
     #[inline(always)]
     pub(super) fn estimate(self, view: usize) -> usize {
-        self.first_moves(Self::MOVE_PLANES) + 2 * view
+        self.first_moves(Self::MOVE_PLANES) + (1 + self.parity_planes) * view
     }
 
-    /// For each part of a view, whether its detours are odd.
+    /// A bit for each of eight parts of a view, which says whether its detours are odd.
     #[inline(always)]
-    pub(super) fn parities(self, view: usize) -> usize {
-        self.estimate(view) + 1
+    pub(super) fn parities(self, view: usize, plane: usize) -> usize {
+        self.estimate(view) + 1 + plane
     }
 }
 
@@ -94,8 +96,10 @@ impl Stack {
             .take(heuristic.views.len().max(1))
         {
             fields[layout.estimate(view)] = (root.manhattan + detours.moves()) as u8;
-            let parts = detours.0[..KernelHeuristic::MAX_PARTS].iter().rev();
-            fields[layout.parities(view)] = parts.fold(0, |bits, count| bits << 1 | count & 1);
+            for (plane, parts) in (0..layout.parity_planes).zip(detours.0.chunks(8)) {
+                let parities = parts.iter().rfold(0, |bits, count| bits << 1 | count & 1);
+                fields[layout.parities(view, plane)] = parities;
+            }
         }
         for (exit, state) in root.exits(automaton) {
             (self.exits[self.len], self.states[self.len]) = (exit.0, state);

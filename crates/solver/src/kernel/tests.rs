@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use deepen_board::{Board, Form, Goal, Move, Packed128, RandomBoards};
+use deepen_board::{Board, Form, Goal, Move, RandomBoards, Unpacked};
 use deepen_heuristics::Puzzle;
 use deepen_heuristics::pdb::{Memo, Partition, PatternDatabase, Positions};
 use deepen_search::engine::{Parallel, Pass, Seek, Split};
@@ -14,10 +14,10 @@ use super::{BatchExpander, Kernel, KernelHeuristic, Node, Simd};
 use crate::automaton::Automaton;
 
 /// The puzzle with only the moves that an automaton allows.
-struct Pruned<'a>(Puzzle<Packed128>, &'a Automaton);
+struct Pruned<'a>(Puzzle<Unpacked>, &'a Automaton);
 
 impl Problem for Pruned<'_> {
-    type State = (Packed128, Option<u32>);
+    type State = (Unpacked, Option<u32>);
     type Move = (Move, u32);
     type Cost = u32;
     type Undo = Self::State;
@@ -33,7 +33,7 @@ impl Problem for Pruned<'_> {
     }
 
     fn make(&self, state: &mut Self::State, &(step, next): &Self::Move) -> Self::State {
-        let before = *state;
+        let before = state.clone();
         self.0.make(&mut state.0, &step);
         state.1 = Some(next);
         before
@@ -53,17 +53,17 @@ struct Tables<'a>(&'a PatternDatabase);
 impl Heuristic<Pruned<'_>> for Tables<'_> {
     type Memo = Memo;
 
-    fn evaluate(&self, state: &(Packed128, Option<u32>)) -> Estimate<u32, Memo> {
-        Heuristic::<Puzzle<Packed128>>::evaluate(self.0, &state.0)
+    fn evaluate(&self, state: &(Unpacked, Option<u32>)) -> Estimate<u32, Memo> {
+        Heuristic::<Puzzle<Unpacked>>::evaluate(self.0, &state.0)
     }
 
     fn update(
         &self,
         parent: &Estimate<u32, Memo>,
-        state: &(Packed128, Option<u32>),
+        state: &(Unpacked, Option<u32>),
         step: &(Move, u32),
     ) -> Option<Estimate<u32, Memo>> {
-        Heuristic::<Puzzle<Packed128>>::update(self.0, parent, &state.0, &step.0)
+        Heuristic::<Puzzle<Unpacked>>::update(self.0, parent, &state.0, &step.0)
     }
 }
 
@@ -129,6 +129,10 @@ fn every_path_counts_the_nodes_that_the_generic_engine_does() {
         ("5x5", Goal::BlankLast, 4, 8, 44),
         ("12x2", Goal::BlankFirst, 3, 8, 36),
         ("5x1", Goal::BlankLast, 2, 8, 3),
+        ("4x8", Goal::BlankLast, 4, 8, 36),
+        ("6x6", Goal::Snail, 4, 8, 36),
+        ("2x21", Goal::BlankLast, 3, 8, 30),
+        ("8x8", Goal::BlankFirst, 3, 6, 36),
     ];
     for (size, goal, most_tiles, depth, scramble) in cases {
         let fixture = Fixture::new(size, goal, most_tiles, depth);
@@ -159,7 +163,7 @@ fn every_path_counts_the_nodes_that_the_generic_engine_does() {
 #[test]
 fn it_lists_and_counts_solutions_that_are_longer_than_the_recorded_moves() {
     let fixture = Fixture::new("2x5", Goal::BlankLast, 5, 12);
-    let puzzle = Puzzle::<Packed128>::new(&fixture.goal).unwrap();
+    let puzzle = Puzzle::<Unpacked>::new(&fixture.goal).unwrap();
     for board in RandomBoards::uniform(&fixture.goal, 3).take(20) {
         let (mut expected, mut listed) = (Vec::new(), Vec::new());
         let keep = |list: &mut Vec<_>, moves: &[Move]| {

@@ -22,7 +22,7 @@ mod tables;
 
 use std::sync::Arc;
 
-use deepen_board::{Board, Move};
+use deepen_board::{Board, Move, Size};
 use deepen_heuristics::pdb::PatternDatabase;
 use deepen_search::Cancel;
 use deepen_simd::Simd;
@@ -41,9 +41,6 @@ use crate::once_list::OnceList;
 use crate::sharing::Sharing;
 use crate::types::{Heuristic, Options};
 
-/// Less work than this many seconds is not worth listing the tables of a pool.
-const LONG_WORK: f64 = 0.1;
-
 /// What a solver keeps from one board to the next.
 pub(crate) struct TileTables {
     registry: TableRegistry,
@@ -51,11 +48,11 @@ pub(crate) struct TileTables {
 }
 
 /// Whether the kernel can read the tables of `heuristic`.
-pub(crate) fn kernel_takes(heuristic: &Heuristic) -> bool {
+pub(crate) fn kernel_takes(size: Size, heuristic: &Heuristic) -> bool {
     match heuristic {
-        Heuristic::Partition(partition) => KernelHeuristic::takes(
-            (partition.groups().iter().map(Vec::len)).filter(|&tiles| tiles > 1),
-        ),
+        Heuristic::Partition(partition) => {
+            (partition.groups().iter()).all(|tiles| KernelHeuristic::takes(size, tiles.len()))
+        }
         _ => true,
     }
 }
@@ -192,12 +189,10 @@ impl Tiers for BoardTiers<'_> {
 
     fn upgrade(&self, from: usize, to: usize, least_seconds: f64) -> Option<Upgrade> {
         let (goal, tier) = (&self.tiers.goal, self.tiers.get(to));
-        let seconds = match tier.pool {
-            Some(_) if least_seconds < LONG_WORK => return None,
-            _ if self.tiers.is_fixed() => {
-                Price::of_automata(&tier.items(goal, &self.registry.store))
-            }
-            _ => tier.price(goal, self.registry)?,
+        let seconds = match self.tiers.is_fixed() {
+            true => Price::of_automata(&tier.items(goal, &self.registry.store)),
+            false if least_seconds < tier.least_price() => return None,
+            false => tier.price(goal, self.registry)?,
         };
         let speedup = tier.speed / self.tiers.get(from).speed;
         Some(Upgrade { seconds, speedup })

@@ -86,7 +86,7 @@ impl Metric {
 #[strum(parse_err_ty = OptionsError, parse_err_fn = unknown::<Engine>)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The fastest: up to 25 cells, IDA* on vector instructions with a move automaton.
+    /// The fastest: up to 64 cells, IDA* on vector instructions with a move automaton.
     #[default]
     Auto,
     /// IDA*, pruning only the reverse of the last move.

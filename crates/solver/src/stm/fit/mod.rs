@@ -16,11 +16,18 @@ use deepen_heuristics::pdb::Part;
 use self::choose::{choose, first_guess};
 pub(super) use self::sample::Sample;
 use super::setup::{Direction, Ends, Setup};
-use super::tables::{Catalogue, LoadedTier, TableRegistry, Tier};
+use super::tables::{Catalogue, Cover, LoadedTier, TableRegistry, Tier};
 use crate::kernel::{Kernel, KernelHeuristic};
 
 /// Passes with fewer nodes than this take less time than sampling them would save.
 const WORTH_SAMPLING: f64 = 4e6;
+/// The same for the first sample that chooses partitions, which saves the most.
+const WORTH_FIRST_SAMPLE: f64 = 5e5;
+/// The same for a choice by the start alone.
+const WORTH_GUESSING: f64 = 1e4;
+/// The start alone is a good guide only if partitions have this many patterns, as some of their
+/// many combinations then find several more detours than the rest.
+const MANY_PARTS: usize = 7;
 /// The children that a node has on average, to turn expanded nodes into generated ones.
 const BRANCHING: f64 = 2.2;
 /// A direction is given up when it takes this many times as long as the other,
@@ -88,9 +95,9 @@ pub(super) struct Fitter<'a> {
     pub(super) tier: &'a Tier,
     pub(super) registry: &'a TableRegistry,
     loaded: &'a LoadedTier,
-    /// Without a pool, how closely the two directions have been compared.
+    /// How closely the setups have been compared so far.
     compared: Comparison,
-    /// With one, the directions that are still in question.
+    /// With a pool, the directions that are still in question.
     candidates: Vec<Candidate<'a>>,
 }
 
@@ -124,13 +131,25 @@ impl<'a> Fitter<'a> {
         let Some(pool) = &self.tier.pool else {
             return self.opposite(present, pass);
         };
-        (nodes >= WORTH_SAMPLING).then_some(())?;
-        if self.candidates.is_empty() {
-            let backward = pool.is_both_ways().then_some(Direction::Backward);
-            let directions = [Direction::Forward].into_iter().chain(backward);
+        let wanted = match self.compared {
+            Comparison::BySample if nodes < WORTH_SAMPLING => return None,
+            _ if nodes >= WORTH_FIRST_SAMPLE => Comparison::BySample,
+            Comparison::None if nodes >= WORTH_GUESSING && pool.parts_each() >= MANY_PARTS => {
+                Comparison::ByStart
+            }
+            _ => return None,
+        };
+        if std::mem::replace(&mut self.compared, wanted) == Comparison::None {
+            let directions = [Direction::Forward, Direction::Backward].into_iter();
             self.candidates = directions.filter_map(|it| self.candidate(it)).collect();
         }
-        self.best_candidate(pass)
+        if wanted == Comparison::BySample {
+            return self.best_candidate(pass);
+        }
+        let size = |setup: &Setup| setup.kernel.rough_size();
+        let setups = self.candidates.iter().map(|it| &it.setup);
+        let best = setups.min_by(|a, b| size(a).total_cmp(&size(b)))?;
+        Some((best.clone(), nodes * size(best) / size(present)))
     }
 
     fn setup(&self, direction: Direction, heuristic: Arc<KernelHeuristic>) -> Option<Setup> {
@@ -178,10 +197,10 @@ impl<'a> Fitter<'a> {
         &self,
         direction: Direction,
         catalogue: &Catalogue,
-        covers: Vec<usize>,
+        covers: Vec<Cover>,
     ) -> Option<Setup> {
         let target = self.ends.target(direction);
-        let views = covers.into_iter().filter_map(|cover| catalogue.view(cover));
+        let views = covers.iter().filter_map(|cover| catalogue.view(cover));
         self.setup(
             direction,
             KernelHeuristic::new(target.size(), target.blank(), views).into(),

@@ -1,5 +1,5 @@
 use deepen_board::{Goal, RandomBoards};
-use deepen_heuristics::pdb::Positions;
+use deepen_heuristics::pdb::{Partition, Positions};
 use deepen_search::{Cancel, Driver, Schedule};
 use deepen_simd::Simd;
 use deepen_tables::{CacheDir, Store};
@@ -12,7 +12,7 @@ fn setups_fitted_from_either_end_give_the_optimum_in_fewer_nodes() {
     let goal = &Goal::Snail.board("4x3".parse().unwrap()).unwrap();
     let registry = &TableRegistry::new(Store::new(CacheDir::None).into());
     let mut tier = Tier::new(Vec::new(), Some(10), 1.0);
-    tier.pool = Some(Pool::both_ways(goal, 4, u64::MAX));
+    tier.pool = Pool::new(goal.size(), 4, u64::MAX);
     let simd = Simd::standard().unwrap();
     tier.load(goal, simd, registry, &Cancel::new()).unwrap();
     let solve = |mut setup: Setup| {
@@ -34,6 +34,35 @@ fn setups_fitted_from_either_end_give_the_optimum_in_fewer_nodes() {
             assert!(found.stats.completed.generated < expected.stats.completed.generated);
         }
     }
+}
+
+#[test]
+fn partitions_that_are_found_by_retiling_give_the_optimum_in_fewer_nodes() {
+    let goal = &Goal::BlankLast.board("6x6".parse().unwrap()).unwrap();
+    let registry = &TableRegistry::new(Store::new(CacheDir::None).into());
+    let views = Partition::compact(goal, 3).unwrap().patterns(goal).unwrap();
+    let mut tier = Tier::new(views, Some(8), 1.0);
+    tier.pool = Pool::new(goal.size(), 3, u64::MAX);
+    let simd = Simd::standard().unwrap();
+    tier.load(goal, simd, registry, &Cancel::new()).unwrap();
+    let solve = |mut setup: Setup| {
+        let mut driver = Driver::new().schedule(Schedule::LeastExceeded);
+        let outcome = driver.run(&mut setup.kernel).unwrap();
+        (outcome.lower_bound, outcome.stats.completed.generated)
+    };
+    let mut nodes = [0; 3];
+    for board in &Vec::from_iter(RandomBoards::scrambled(goal, 44, 2).take(6)) {
+        let mut fitter = Fitter::new(Ends { board, goal }, &tier, registry).unwrap();
+        let plain = fitter.plain_setup().unwrap();
+        let (bound, plain_nodes) = solve(plain.clone());
+        nodes[0] += plain_nodes;
+        for (total, forecast) in nodes[1..].iter_mut().zip([WORTH_GUESSING, WORTH_SAMPLING]) {
+            let found = solve(fitter.better(&plain, bound, forecast).unwrap().0);
+            assert_eq!(found.0, bound, "{board}");
+            *total += found.1;
+        }
+    }
+    assert!(2 * nodes[1].max(nodes[2]) < nodes[0], "{nodes:?}");
 }
 
 #[test]

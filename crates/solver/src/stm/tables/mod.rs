@@ -4,6 +4,7 @@ mod catalogue;
 mod registry;
 mod tier;
 mod tiers;
+mod tilings;
 
 pub(super) use self::catalogue::Catalogue;
 #[cfg(test)]
@@ -11,3 +12,4 @@ pub(super) use self::catalogue::Pool;
 pub(super) use self::registry::{Price, TableRegistry};
 pub(super) use self::tier::{LoadedTier, Tier};
 pub(super) use self::tiers::{HeuristicTiers, fixed_partition, standard_partition};
+pub(super) use self::tilings::{Cover, Tilings};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use deepen_board::Size;
-use deepen_heuristics::pdb::{Builder, Index, Shape, Table};
+use deepen_heuristics::pdb::{BINOMIAL, Builder, Index, Shape, Table};
 use deepen_search::Cancel;
 use deepen_tables::{Bytes, OnceMap, Store, TableError};
 use rayon::prelude::*;
@@ -20,6 +20,10 @@ const FILE_SECONDS: f64 = 0.2e-3;
 const NOTICEABLE_SECONDS: f64 = 0.5;
 /// While a table is built, it takes this many times its size.
 const BUILD_ROOM: u64 = 3;
+/// The seconds and the bytes that a build takes for each set of cells that the tiles can occupy.
+/// With few tiles, these are most of its cost.
+const SET_SECONDS: f64 = 0.4e-6;
+const SET_ROOM: u64 = 200;
 
 /// Something that the registry can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -40,7 +44,7 @@ impl Item {
     fn name(self) -> String {
         match self {
             Self::Table(shape) => format!("pattern-{shape}"),
-            Self::Automaton(size, depth) => format!("automaton-{size}-{depth}"),
+            Self::Automaton(size, depth) => format!("moves-{size}-{depth}"),
         }
     }
 
@@ -50,11 +54,10 @@ impl Item {
         match self {
             Self::Table(shape) => {
                 let bytes = shape.rough_bytes();
-                (
-                    bytes,
-                    bytes * BUILD_ROOM,
-                    5.0 * FILE_SECONDS + bytes as f64 * BUILD_SECONDS,
-                )
+                let sets = u64::from(BINOMIAL[shape.size().cells()][shape.tiles()]);
+                let seconds = (bytes as f64 * BUILD_SECONDS).max(sets as f64 * SET_SECONDS);
+                let room = bytes * BUILD_ROOM + sets * SET_ROOM;
+                (bytes, room, 5.0 * FILE_SECONDS + seconds)
             }
             Self::Automaton(size, depth) => {
                 let exits = |side: usize| 2.0 - 2.0 / side as f64;
@@ -80,6 +83,11 @@ pub(crate) struct Price {
 }
 
 impl Price {
+    /// The seconds to list a small pool of tables of this many `bytes` each, and to load it.
+    pub(super) fn least_of_pool(bytes: u64) -> f64 {
+        20.0 * (FILE_SECONDS + bytes as f64 * LOAD_SECONDS)
+    }
+
     /// The seconds that the automata among `items` are reckoned to cost whether or not they are in
     /// hand: a part of the time to build them, as they mostly are.
     pub(crate) fn of_automata(items: &BTreeSet<Item>) -> f64 {

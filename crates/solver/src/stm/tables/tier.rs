@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use deepen_board::{Board, Size};
-use deepen_heuristics::pdb::{Cells, MAX_CELLS, Part, Pattern, Positions, View};
+use deepen_heuristics::pdb::{Cells, MAX_CELLS, Part, Pattern, Positions, Shape, View};
 use deepen_search::Cancel;
 use deepen_simd::Simd;
 use deepen_tables::policy::History;
 use deepen_tables::{Store, TableError};
 
 use super::catalogue::{Catalogue, Pool};
-use super::registry::{Item, TableRegistry};
+use super::registry::{Item, Price, TableRegistry};
 use crate::automaton::Automaton;
 use crate::kernel::{Kernel, KernelHeuristic};
 
@@ -68,6 +68,26 @@ impl Tier {
         self.loaded.get()
     }
 
+    /// The shapes of its own partitions.
+    pub(super) fn fixed_shapes(&self) -> BTreeSet<Shape> {
+        self.views.iter().flatten().map(Pattern::shape).collect()
+    }
+
+    /// Roughly the bytes of the largest of those.
+    pub(super) fn largest_table(&self) -> u64 {
+        let bytes = self.fixed_shapes().into_iter().map(Shape::rough_bytes);
+        bytes.max().unwrap_or(0)
+    }
+
+    /// Seconds that its [`price`](Self::price) is taken to exceed. Listing the tables of a pool takes
+    /// milliseconds, and this takes none.
+    pub(crate) fn least_price(&self) -> f64 {
+        match self.pool.is_some() && self.price.get().is_none() {
+            true => Price::least_of_pool(self.largest_table()),
+            false => 0.0,
+        }
+    }
+
     /// The seconds that it takes to load or build its tables, unless that has failed.
     pub(crate) fn price(&self, goal: &Board, registry: &TableRegistry) -> Option<f64> {
         let price = || registry.price(&self.items(goal, &registry.store)).seconds;
@@ -96,8 +116,8 @@ impl Tier {
             simd,
             heuristic: heuristic(goal, &self.views, registry)?,
             automaton: automaton.transpose()?,
-            catalogues: Default::default(),
-            reversals: Default::default(),
+            catalogues: [const { OnceLock::new() }; MAX_CELLS],
+            reversals: [const { OnceLock::new() }; MAX_CELLS],
         };
         Ok(self.loaded.get_or_init(|| loaded))
     }

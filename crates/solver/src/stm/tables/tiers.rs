@@ -1,24 +1,27 @@
 //! The tiers of one goal, from a search that needs no tables to the fastest.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use deepen_board::Board;
-use deepen_heuristics::pdb::{self, Partition, Pattern, Shape};
+use deepen_heuristics::pdb::{self, Partition, Pattern};
 
-use super::catalogue::Pool;
+use super::catalogue::{Pool, rough_bytes};
 use super::tier::Tier;
 use crate::types::Heuristic;
 
 /// No partition of an automatic tier is larger than this.
 const LARGEST_PARTITION: u64 = 450 << 20;
+/// About how many times faster a search is with one more tile in each pattern of its partition.
+const TILE_GAIN: f64 = 5.0;
+/// About the most bytes in a pool, and in one of seven-tile tables.
+const POOL_BYTES: u64 = 2_500_000_000;
+const SEVEN_TILE_POOL_BYTES: u64 = 4_000_000_000;
 /// Boards up to this size do best with one fixed partition: their searches are too short to repay
-/// choosing one, and their tables too large to keep many.
+/// choosing one.
 const FEW_CELLS: usize = 16;
-/// The bytes of a pool, for each cell that the blank may have at the far end.
-const SMALL_POOL: u64 = 200_000_000;
-const ONE_WAY_POOL: u64 = 1_000_000_000;
-const LARGE_POOL: u64 = 1_500_000_000;
+/// Above this size, even tables of four tiles take long enough to build that those of three are
+/// worth having, and a pool is always the better buy than one partition into larger patterns.
+const SMALL_BOARD: usize = 25;
 
 /// Tiers in rising order of cost and speed, numbered from 0.
 pub(crate) struct HeuristicTiers {
@@ -98,61 +101,66 @@ impl HeuristicTiers {
 
     fn automatic(&self) -> Vec<Tier> {
         let cells = self.goal.size().cells();
-        let partition = |tiles| {
-            let views = Partition::compact(&self.goal, tiles)
-                .ok()?
-                .patterns(&self.goal)
-                .ok()?;
-            let shapes: BTreeSet<Shape> = views.iter().flatten().map(Pattern::shape).collect();
-            (shapes.iter().map(|shape| shape.rough_bytes()).sum::<u64>() <= LARGEST_PARTITION)
-                .then_some(views)
-        };
         if cells <= 9 {
             // One table holds the true distance of every board.
-            return partition(cells - 1)
-                .map(|views| Tier::new(views, None, 4.0))
-                .into_iter()
-                .collect();
+            let exact = self.partition(cells - 1);
+            return Vec::from_iter(exact.map(|views| Tier::new(views, None, 4.0)));
         }
-        let largest = [8, 7].into_iter().find(|&tiles| partition(tiles).is_some());
-        let tier = |tiles: usize| {
-            let depth = self.depth((2 * tiles as u32).min(14));
-            let is_halved = (cells, tiles) == (16, 8) && self.goal.size().is_square();
-            let mut tier = Tier::new(partition(tiles)?, Some(depth), 5_f64.powi(tiles as i32 - 3));
-            tier.is_halved = is_halved;
-            Some(tier)
+        let fixed = |tiles| self.fixed(tiles);
+        let mut tiers = match cells {
+            ..=SMALL_BOARD => {
+                let largest = [8, 7].into_iter().find_map(fixed);
+                Vec::from_iter((4..=6).filter_map(fixed).chain(largest))
+            }
+            _ => Vec::from_iter(fixed(3)),
         };
-        let mut tiers: Vec<_> = [4, 5, 6]
-            .into_iter()
-            .chain(largest)
-            .filter_map(tier)
-            .collect();
-        if let Some(top) = tiers.last().filter(|_| cells > FEW_CELLS) {
-            tiers.extend(self.pools(top, largest));
-        }
+        let pooled = match cells {
+            _ if cells > SMALL_BOARD => &[3, 4, 5, 6][..],
+            _ if cells > FEW_CELLS => &[4, 5, 6, 7],
+            _ => &[],
+        };
+        tiers.extend(pooled.iter().filter_map(|&tiles| self.pooled(tiles)));
+        tiers.sort_by(|a, b| a.speed.total_cmp(&b.speed));
         tiers
     }
 
-    /// The tiers above `top`, the best with a fixed partition. Its patterns have six tiles, or else
-    /// the `largest` number.
-    fn pools(&self, top: &Tier, largest: Option<usize>) -> [Tier; 2] {
-        let with_pool = |pool, depth, gain| {
-            let mut tier = Tier::new(top.views.clone(), Some(self.depth(depth)), top.speed * gain);
-            tier.pool = Some(pool);
-            tier
+    /// The views of a compact partition into patterns of up to this many `tiles`.
+    fn partition(&self, tiles: usize) -> Option<Vec<Vec<Pattern>>> {
+        let partition = Partition::compact(&self.goal, tiles).ok()?;
+        partition.patterns(&self.goal).ok()
+    }
+
+    /// The tier with one partition for every board.
+    fn fixed(&self, tiles: usize) -> Option<Tier> {
+        let (size, depth) = (self.goal.size(), self.depth((2 * tiles as u32).min(14)));
+        let speed = TILE_GAIN.powi(tiles as i32 - 3).max(3.0);
+        let mut tier = Tier::new(self.partition(tiles)?, Some(depth), speed);
+        tier.is_halved = (size.cells(), tiles) == (16, 8) && size.is_square();
+        (rough_bytes(&tier.fixed_shapes()) <= LARGEST_PARTITION).then_some(tier)
+    }
+
+    /// The tier that chooses partitions for each board.
+    fn pooled(&self, tiles: usize) -> Option<Tier> {
+        let size = self.goal.size();
+        // What a choice gains over one partition into fours, and then for each further tile. A
+        // narrow board has few partitions to choose from.
+        let (choice, tile) = match size.width().min(size.height()) {
+            ..=2 => (3.0, 2.0 * TILE_GAIN),
+            3 => (8.0, TILE_GAIN),
+            _ => (15.0, 3.0),
         };
-        // Without a mirror image, the fixed partition has only one view.
-        let gain = if top.views.len() > 1 { 1.0 } else { 2.0 };
-        // Tables of seven tiles are too large for a small pool to have a choice of them.
-        let small = match largest {
-            Some(_) => Pool::both_ways(&self.goal, 6, SMALL_POOL),
-            None => Pool::one_way(&self.goal, 6, ONE_WAY_POOL),
+        let speed = TILE_GAIN * choice * f64::powi(tile, tiles as i32 - 4);
+        let (bytes, depth) = match tiles {
+            7.. => (SEVEN_TILE_POOL_BYTES, 16),
+            6 if size.cells() <= SMALL_BOARD => (POOL_BYTES, 16),
+            _ => (POOL_BYTES, 2 * tiles as u32 + 2),
         };
-        let large = Pool::both_ways(&self.goal, largest.unwrap_or(6), LARGE_POOL);
-        [
-            with_pool(small, 14, 2.5 * gain),
-            with_pool(large, 16, 4.5 * gain),
-        ]
+        let mut tier = Tier::new(self.partition(tiles)?, Some(self.depth(depth)), speed);
+        let pool = Pool::new(size, tiles, bytes)?;
+        // The more patterns a partition has, the more tables it takes to have a choice.
+        let fewest_tables = (pool.parts_each().pow(3) / 10).max(16) as u64;
+        tier.pool = Some(pool);
+        (fewest_tables * tier.largest_table() <= bytes).then_some(tier)
     }
 }
 
@@ -171,5 +179,11 @@ pub(crate) fn fixed_partition(
 
 /// At least two patterns, whose tables take under a second to build.
 pub(crate) fn standard_partition(goal: &Board) -> Result<Partition, pdb::Error> {
-    Partition::compact(goal, (goal.size().cells() / 2).min(6))
+    let tiles = match goal.size().cells() {
+        cells @ ..=SMALL_BOARD => (cells / 2).min(6),
+        ..=32 => 5,
+        ..=49 => 4,
+        _ => 3,
+    };
+    Partition::compact(goal, tiles)
 }
