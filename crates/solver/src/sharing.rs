@@ -49,9 +49,10 @@ impl<'a> Sharing<'a> {
         if let Some(session) = self.session {
             return Box::new(session.engine(engine, "every optimal solution", tier));
         }
-        match self.threads() {
-            1 => Box::new(engine),
-            _ => Box::new(Parallel::new(engine)),
+        // A browser has one thread, and need not download the code for more.
+        if cfg!(target_family = "wasm") || self.threads() == 1 {
+            return Box::new(engine);
         }
+        Box::new(Parallel::new(engine))
     }
 }

@@ -180,6 +180,8 @@ impl<'a> Run<'a> {
     }
 
     /// Goes one level deeper, unless `tick` refuses a number of states that have been scored.
+    // A browser optimises a busy function only for its next call, which must come soon.
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(super) fn advance_while(&mut self, mut tick: impl FnMut(usize) -> bool) -> bool {
         self.children.clear();
         let mut counted = 0;

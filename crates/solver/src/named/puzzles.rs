@@ -24,6 +24,10 @@ pub(super) fn of_steps(
     packed: bool,
     estimator: Estimator,
 ) -> Result<Box<dyn AnyInstance<Move>>, PuzzleError> {
+    // Each form has its own copy of every search, which a browser would have to download.
+    if cfg!(target_family = "wasm") {
+        return of_form::<Unpacked>(board, goal, estimator);
+    }
     match board.size().cells() {
         cells if !packed || cells > Packed128::MAX_CELLS => {
             of_form::<Unpacked>(board, goal, estimator)

@@ -176,6 +176,8 @@ impl Tiers for BoardTiers<'_> {
             _ if self.tiers.is_fixed() => 1.0,
             Simd::Avx512 => 1.0,
             Simd::Avx2 | Simd::Neon => 1.5,
+            // In a browser, building tables is several times slower too.
+            Simd::Scalar if cfg!(target_feature = "simd128") => 2.5,
             Simd::Scalar => 8.0,
         };
         let loaded = self.tiers.get(tier).loaded();
