@@ -3,6 +3,7 @@
 #[cfg(feature = "bench-suite")]
 mod bench_suite;
 mod check_data;
+mod web;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -16,6 +17,7 @@ enum Task {
     #[cfg(feature = "bench-suite")]
     BenchSuite(Box<bench_suite::Args>),
     CheckData(check_data::Args),
+    Web(web::Args),
 }
 
 fn main() -> ExitCode {
@@ -23,6 +25,7 @@ fn main() -> ExitCode {
         #[cfg(feature = "bench-suite")]
         Task::BenchSuite(args) => bench_suite::run(&args),
         Task::CheckData(args) => check_data::run(&args),
+        Task::Web(args) => web::run(&args),
     };
     let Err(error) = result else {
         return ExitCode::SUCCESS;
