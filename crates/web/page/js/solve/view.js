@@ -19,7 +19,7 @@ import {
 import { writeLink } from "../link.js";
 import { Player } from "../player.js";
 import { edit } from "./editor.js";
-import { FIRST_SHORTENING_SECONDS, firstEffort, TABLE_CELLS } from "./effort.js";
+import { FIRST_SHORTENING_SECONDS, firstEffort, PROOF_CELLS } from "./effort.js";
 import { Game } from "./game.js";
 import { repair } from "./impossible.js";
 import { showStatus } from "./status.js";
@@ -197,7 +197,7 @@ function render() {
   byId("busy").hidden = !isSearching;
   byId("ask").hidden = isWalking || isSearching || !game.reach.solvable || game.isSolved;
   byId("shorten").hidden = !mayImprove;
-  byId("prove").hidden = !mayImprove || board.tiles.length > TABLE_CELLS;
+  byId("prove").hidden = !mayImprove || board.tiles.length > PROOF_CELLS;
   // The button that has the keyboard's focus has just been hidden if its search has ended.
   if (hadStop && !isSearching)
     (isWalking ? player.part("next") : byId("find")).focus({ preventScroll: true });
