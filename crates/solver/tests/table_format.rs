@@ -13,8 +13,8 @@ use deepen_solver::{Cache, CacheDir, Cancel, Config, Goal, Metric, Solver};
 const PINNED: [(&str, u32, u32); 6] = [
     ("moves-3x4-10", 2, 0xa07b_2f3e),
     ("moves-3x4-12", 2, 0x09a2_c32c),
-    ("mtm-3x4-blank0-bands-2-3-3-3", 2, 0x3483_7116),
-    ("mtm-4x3-blank0-bands-2-3-3-3", 2, 0x23f6_2076),
+    ("mtm-3x4-blank0-crossing-2-3-3-3-0", 2, 0x698e_5ced),
+    ("mtm-4x3-blank0-crossing-2-3-3-3-0", 2, 0x3d41_8fc6),
     ("pattern-3x4-4-000000f-4", 2, 0x5fff_f163),
     ("pattern-3x4-6-000003f-6", 2, 0x20dd_8c84),
 ];
@@ -23,7 +23,7 @@ const PINNED: [(&str, u32, u32); 6] = [
 fn tables_have_the_bytes_of_their_format_version() {
     let folder = tempfile::tempdir().unwrap();
     let goal = Goal::BlankLast.board("3x4".parse().unwrap()).unwrap();
-    for (metric, memory) in [(Metric::SingleTile, 24 << 20), (Metric::MultiTile, 1 << 20)] {
+    for (metric, memory) in [(Metric::SingleTile, 24 << 20), (Metric::MultiTile, 3 << 20)] {
         let solver = Solver::new(Config {
             cache: CacheDir::At(folder.path().into()),
             memory: Some(memory),

@@ -152,7 +152,7 @@ fn a_bound_that_better_tables_raise_is_no_reason_for_larger_ones() {
 
 #[test]
 fn tables_of_slides_for_several_sizes_share_one_memory_limit() {
-    let (folder, memory) = (tempfile::tempdir().unwrap(), 1 << 20);
+    let (folder, memory) = (tempfile::tempdir().unwrap(), 4 << 20);
     let (solver, _) = solver(folder.path(), memory);
     let options = Options {
         metric: deepen_solver::Metric::MultiTile,

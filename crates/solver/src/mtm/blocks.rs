@@ -2,12 +2,17 @@
 
 use deepen_board::{Board, Slide};
 use deepen_search::Error;
-use deepen_search::blocks::{BlockProblem, BlockSearch, Expansion, retain_by_lookup};
+use deepen_search::blocks::{BlockProblem, BlockSearch, Expansion};
 use deepen_search::engine::Pass;
 
-use super::lookups::{Lookups, Node, slides_from};
+use super::entry::Entry;
+use super::lookups::{Lookups, Node};
 use super::slides::axis;
-use super::table::next_to;
+use super::space::Shape;
+
+/// The nodes that are expanded together. Blocks shrink as they near the bound, and small ones wait
+/// for memory.
+const BLOCK: usize = 512;
 
 /// One board to solve. Slides take the two axes in turn, so all nodes of a block share theirs.
 #[derive(Clone)]
@@ -17,8 +22,26 @@ pub(super) struct TableSlides<'a> {
     goal: &'a Board,
     /// The board, about to move along each axis.
     starts: [Node; 2],
-    /// The table index of each child of the current block.
-    indices: Vec<u32>,
+    /// The entries of each parent of the current block.
+    entries: Vec<[Entry; 2]>,
+    /// Room for all children of a block. Those that are chosen come first.
+    choices: Vec<Choice>,
+}
+
+/// A child that is yet to be made: the place of its parent, and the number of its line.
+#[derive(Clone, Copy, Default)]
+struct Choice(u32);
+
+impl Choice {
+    #[inline(always)]
+    fn new(parent: usize, number: u8) -> Self {
+        Self((parent as u32) << 8 | u32::from(number))
+    }
+
+    #[inline(always)]
+    fn parts(self) -> (usize, u8) {
+        (self.0 as usize >> 8, self.0 as u8)
+    }
 }
 
 impl<'a> TableSlides<'a> {
@@ -33,25 +56,47 @@ impl<'a> TableSlides<'a> {
             board,
             goal,
             starts: lookups.roots(board),
-            indices: Vec::new(),
+            entries: Vec::new(),
+            choices: Vec::new(),
         })
     }
 
-    /// Gives each child its own distance in one view, and keeps those that may finish in `room`
-    /// slides.
-    #[inline]
-    fn look_up<const VIEW: usize>(&mut self, along: usize, room: i64, children: &mut Vec<Node>) {
-        let view = &self.lookups.views[VIEW];
-        let locate = |child: &Node| {
-            let index = view.index(child.line(VIEW), along);
-            view.prefetch(index);
-            index
-        };
-        retain_by_lookup(children, &mut self.indices, locate, |child, index| {
-            let distance = next_to(child.distances[VIEW], view.residue(index));
-            child.distances[VIEW] = distance;
-            i64::from(slides_from(distance)) <= room
-        });
+    /// Makes the children whose distances are both at most `most`.
+    #[inline(always)]
+    fn expand_within(
+        &mut self,
+        shape: Shape,
+        parents: &[Node],
+        most: i32,
+        children: &mut Vec<Node>,
+    ) {
+        let successors = &self.lookups.successors[usize::from(parents[0].along)];
+        let room = parents.len() * usize::from(shape.length);
+        if self.choices.len() < room {
+            self.choices.resize(room, Choice::default());
+            self.entries.resize(room, Default::default());
+        }
+        let entries = &mut self.entries[..parents.len()];
+        // Nothing else in this loop, so that as many reads as possible are under way at once.
+        for (entries, node) in entries.iter_mut().zip(parents) {
+            *entries = successors.entries(shape, node);
+        }
+        let (choices, mut count) = (&mut self.choices[..room], 0);
+        for (parent, (node, entries)) in parents.iter().zip(&*entries).enumerate() {
+            let within = |view: usize| entries[view].within(shape, node.distances[view], most);
+            let numbers = within(0) & within(1) & !(1 << node.place);
+            for number in 0..shape.length {
+                choices[count] = Choice::new(parent, number);
+                count += (numbers >> number & 1) as usize;
+            }
+        }
+        children.resize(count, Node::default());
+        for (child, choice) in children.iter_mut().zip(choices) {
+            let (parent, number) = choice.parts();
+            *child = successors.child(shape, &parents[parent], entries[parent], number);
+            child.parent = parent as u16;
+            successors.prefetch(shape, child);
+        }
     }
 }
 
@@ -59,6 +104,10 @@ impl BlockProblem for TableSlides<'_> {
     type Node = Node;
     type Move = Slide;
     type Cost = u32;
+
+    fn block_size(&self) -> usize {
+        BLOCK
+    }
 
     fn first_bound(&mut self) -> Result<u32, Error> {
         Ok(self.starts[0].estimate().min(self.starts[1].estimate()))
@@ -86,21 +135,17 @@ impl BlockProblem for TableSlides<'_> {
         bound: u32,
         children: &mut Vec<Node>,
     ) -> Result<Expansion<u32>, Error> {
-        let (size, along) = (self.board.size(), usize::from(parents[0].along));
-        let length = [size.width(), size.height()][along];
-        children.resize(parents.len() * length, Node::default());
-        let (slots, mut generated) = (children.as_mut_slice(), 0);
-        for (parent, node) in (0..).zip(parents) {
-            for child in self.lookups.around(Node { parent, ..*node }, along) {
-                slots[generated] = child;
-                generated += usize::from(child.number != node.place);
-            }
-        }
-        children.truncate(generated);
-
-        let room = i64::from(bound) - depth as i64 - 1;
-        self.look_up::<0>(1 - along, room, children);
-        self.look_up::<1>(1 - along, room, children);
+        // A child takes one slide more than its distance, unless that is zero.
+        let most = match i64::from(bound) - depth as i64 - 1 {
+            room @ 1.. => (room - 1).min(u8::MAX.into()) as i32,
+            room => room.max(-1) as i32,
+        };
+        let shape = self.lookups.shape(parents[0].along.into());
+        shape.specialise(
+            #[inline(always)]
+            |shape| self.expand_within(shape, parents, most, children),
+        );
+        let generated = parents.len() * usize::from(shape.length - 1);
         Ok(Expansion {
             generated: generated as u64,
             next_bound: (children.len() < generated).then(|| bound + 1),

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use deepen_board::{Board, Move, Size, Slide};
-use deepen_search::blocks::prefetch;
 
 use super::{
+    entry::Entry,
     slides::axis,
-    space::BlankLine,
-    table::{Plan, Residues, Table, next_to},
+    space::{BlankLine, Shape, Space, Transposition},
+    table::{Plan, Table},
 };
 
 /// A way to turn the board so that the blank's goal is in the top left quarter, which lets goals
@@ -64,14 +64,12 @@ impl Symmetry {
 }
 
 /// One table, seen through one symmetry. Axes are those of the real board.
-pub(super) struct View<'a> {
+struct View<'a> {
     table: &'a Table,
-    residues: Residues<'a>,
     symmetry: Symmetry,
 }
 
 impl View<'_> {
-    #[inline]
     fn axis(&self, along: usize) -> usize {
         along ^ usize::from(self.symmetry.transposes)
     }
@@ -79,36 +77,18 @@ impl View<'_> {
     /// The board's two lines, and their distances.
     fn lines_of(&self, board: &Board, homes: &[usize]) -> [(BlankLine, u8); 2] {
         let (space, turn) = (&self.table.space, |cell| self.symmetry.cell(cell));
-        let colour =
-            |(cell, &tile)| self.table.colours[turn(homes[usize::from(tile)])] << (2 * turn(cell));
+        let bits = usize::from(space.shapes[0].bits);
+        let colour = |(cell, &tile)| {
+            self.table.colours[turn(homes[usize::from(tile)])] << (bits * turn(cell))
+        };
         let lines = space.lines_of(
             board.tiles().iter().enumerate().map(colour).sum(),
             turn(board.blank()),
         );
         [0, 1].map(|along| {
-            let line = lines[self.axis(along)];
-            (line, self.table.distance(self.index(line, along)))
+            let along = self.axis(along);
+            (lines[along], self.table.distance(lines[along], along))
         })
-    }
-
-    #[inline]
-    fn crossing(&self, line: BlankLine, along: usize) -> impl Iterator<Item = BlankLine> + use<> {
-        self.table.space.crossing(line, self.axis(along))
-    }
-
-    #[inline]
-    pub(super) fn index(&self, line: BlankLine, along: usize) -> u32 {
-        self.table.space.index(line, self.axis(along))
-    }
-
-    #[inline]
-    pub(super) fn prefetch(&self, index: u32) {
-        prefetch(self.residues.0.as_ptr().wrapping_add(index as usize / 4));
-    }
-
-    #[inline]
-    pub(super) fn residue(&self, index: u32) -> u8 {
-        self.residues.get(index)
     }
 }
 
@@ -117,10 +97,11 @@ impl View<'_> {
 /// The views are mirrored alike, so they agree on how rows and columns are numbered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Node {
-    pub(super) sequences: [u64; 2],
+    sequences: [u64; 2],
+    indices: [u32; 2],
     pub(super) distances: [u8; 2],
     /// The number of the blank's line, and its place in that line.
-    pub(super) number: u8,
+    number: u8,
     pub(super) place: u8,
     /// The axis.
     pub(super) along: u8,
@@ -129,29 +110,66 @@ pub(super) struct Node {
 }
 
 impl Node {
-    #[inline]
-    pub(super) fn line(&self, view: usize) -> BlankLine {
-        BlankLine {
-            sequence: self.sequences[view],
-            number: self.number,
-        }
-    }
-
-    /// A lower bound on its slides.
+    /// A lower bound on its slides. A path takes one slide on each of its lines, but none if it
+    /// starts at the goal.
     pub(super) fn estimate(&self) -> u32 {
-        slides_from(self.distances[0].max(self.distances[1]))
+        let distance = self.distances[0].max(self.distances[1]);
+        u32::from(distance) + u32::from(distance > 0)
     }
 }
 
-/// A path takes one slide on each of its lines, but none if it starts at the goal.
-#[inline]
-pub(super) fn slides_from(distance: u8) -> u32 {
-    u32::from(distance) + u32::from(distance > 0)
+/// All that it takes to make the children of nodes that are about to move along one axis.
+pub(super) struct Successors<'a> {
+    transposition: &'a Transposition,
+    spaces: [&'a Space; 2],
+    /// The entries of each view for the nodes, and for their children.
+    own: [&'a [u8]; 2],
+    crossing: [&'a [u8]; 2],
+}
+
+impl Successors<'_> {
+    #[inline(always)]
+    pub(super) fn entries(&self, shape: Shape, node: &Node) -> [Entry; 2] {
+        let entry = |view: usize| Entry::read(self.own[view], shape, node.indices[view]);
+        [entry(0), entry(1)]
+    }
+
+    /// The child of `node` on the crossing line with this `number`.
+    #[inline(always)]
+    pub(super) fn child(&self, shape: Shape, node: &Node, entries: [Entry; 2], number: u8) -> Node {
+        let mut child = Node {
+            number,
+            place: node.number,
+            along: 1 - node.along,
+            ..Node::default()
+        };
+        for (view, entry) in entries.into_iter().enumerate() {
+            let line = BlankLine {
+                sequence: node.sequences[view],
+                number: node.number,
+            };
+            let line = self.transposition.crossing(shape, line, number);
+            let index = self.spaces[view].index(shape, line);
+            (child.sequences[view], child.indices[view]) = (line.sequence, index);
+            child.distances[view] = entry.distance(shape, node.distances[view], number);
+        }
+        child
+    }
+
+    /// Starts to fetch the entries of a child of a node with this shape.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, shape: Shape, child: &Node) {
+        for (entries, index) in self.crossing.into_iter().zip(child.indices) {
+            Entry::prefetch(entries, shape.across(), index);
+        }
+    }
 }
 
 /// The two views for one goal.
 pub(super) struct Lookups<'a> {
-    pub(super) views: [View<'a>; 2],
+    views: [View<'a>; 2],
+    /// For each axis.
+    pub(super) successors: [Successors<'a>; 2],
     /// The goal cell of each tile.
     homes: Vec<usize>,
 }
@@ -160,25 +178,38 @@ impl<'a> Lookups<'a> {
     /// `tables` are those of the plans of [`Symmetry::pair`].
     pub(super) fn new(goal: &Board, tables: &'a [Arc<Table>; 2]) -> Self {
         let symmetries = Symmetry::pair(goal);
-        let view = |at: usize| View {
+        let views = [0, 1].map(|at| View {
             table: &tables[at],
-            residues: tables[at].residues(),
             symmetry: symmetries[at],
+        });
+        let entries = |along| views.each_ref().map(|it| it.table.entries(it.axis(along)));
+        let successors = |along| Successors {
+            transposition: &tables[0].space.transpositions[along],
+            spaces: tables.each_ref().map(|table| &table.space),
+            own: entries(along),
+            crossing: entries(1 - along),
         };
         Self {
-            views: [0, 1].map(view),
+            successors: [0, 1].map(successors),
+            views,
             homes: goal.positions(),
         }
     }
 
+    pub(super) fn shape(&self, along: usize) -> Shape {
+        self.views[0].table.space.shapes[along]
+    }
+
     /// The board, about to move along each axis.
     pub(super) fn roots(&self, board: &Board) -> [Node; 2] {
-        let seen = self
-            .views
-            .each_ref()
-            .map(|view| view.lines_of(board, &self.homes));
+        let seen = (self.views.each_ref()).map(|view| view.lines_of(board, &self.homes));
+        let index = |view: usize, along: usize| {
+            let space = &self.views[view].table.space;
+            space.index(space.shapes[0], seen[view][along].0)
+        };
         [0, 1].map(|along| Node {
             sequences: seen.map(|lines| lines[along].0.sequence),
+            indices: [0, 1].map(|view| index(view, along)),
             distances: seen.map(|lines| lines[along].1),
             number: seen[0][along].0.number,
             place: seen[0][1 - along].0.number,
@@ -187,35 +218,13 @@ impl<'a> Lookups<'a> {
         })
     }
 
-    /// The children of `node`, with its distances for now; and, among them, its own board.
-    #[inline]
-    pub(super) fn around(&self, node: Node, along: usize) -> impl Iterator<Item = Node> + use<> {
-        let across = 1 - along as u8;
-        let crossing = |view: usize| self.views[view].crossing(node.line(view), along);
-        crossing(0)
-            .zip(crossing(1))
-            .map(move |(rows, columns)| Node {
-                sequences: [rows.sequence, columns.sequence],
-                number: rows.number,
-                place: node.number,
-                along: across,
-                ..node
-            })
-    }
-
     /// The child that `slide` leads to, if it is legal.
     pub(super) fn follow(&self, node: Node, slide: Slide) -> Option<Node> {
         let along = axis(slide.direction);
-        let mut child = self
-            .around(node, along)
-            .find(|child| self.slide(&node, child) == slide)?;
-        for (at, view) in self.views.iter().enumerate() {
-            child.distances[at] = next_to(
-                node.distances[at],
-                view.residue(view.index(child.line(at), 1 - along)),
-            );
-        }
-        Some(child)
+        let (successors, shape) = (&self.successors[along], self.shape(along));
+        let child =
+            |number| successors.child(shape, &node, successors.entries(shape, &node), number);
+        ((0..shape.length).map(child)).find(|child| self.slide(&node, child) == slide)
     }
 
     /// The slide from `parent` to `child`.

@@ -7,6 +7,7 @@
 mod blocks;
 mod build;
 mod crossings;
+mod entry;
 mod lookups;
 mod rank;
 mod slides;
@@ -33,19 +34,21 @@ use self::table::{Plan, Table};
 use crate::once_list::OnceList;
 use crate::sharing::Sharing;
 
-/// The most lines of the tables of each tier: about 0.1 s and 8 s to build on one thread.
-const TIERS: [u64; 2] = [2_000_000, 160_000_000];
-/// Lines that are built in a second on one thread, and that are loaded.
+/// The most lines of the tables of each tier: about 0.1 s, 10 s and a minute to build on one thread.
+const TIERS: [u64; 3] = [2_000_000, 160_000_000, 800_000_000];
+/// Lines that are built in a second on one thread, and bytes that are loaded.
 const LINES_A_SECOND: f64 = 20e6;
-const STORED_LINES_A_SECOND: f64 = 5e9;
-/// About how many times faster each tier makes a hard search.
-const TIER_SPEEDUP: f64 = 30.0;
-/// Four times the time of a node on one thread. Passes grow slowly in this metric, so
+const STORED_BYTES_A_SECOND: f64 = 8e9;
+/// About how many times faster the first tables make a hard search.
+const FIRST_SPEEDUP: f64 = 30.0;
+/// Beyond those, the speed grows as this power of the number of lines.
+const SPEEDUP_EXPONENT: f64 = 0.8;
+/// About four times the time of a node on one thread. Passes grow slowly in this metric, so
 /// more of them lie ahead of a long search than the policy for tables assumes.
 const WEIGHTED_NODE_SECONDS: f64 = 80e-9;
 /// Tables smaller than this are built without asking how much memory is free.
 const TINY_BYTES: u64 = 1 << 16;
-/// Colours take two bits a cell, and ranks three pieces of eight tiles.
+/// Colours take at least two bits a cell, and ranks three pieces of eight tiles.
 const MAX_TABLE_CELLS: usize = 25;
 
 /// What a solver keeps from one board to the next.
@@ -103,18 +106,33 @@ impl SlideTables {
         }
     }
 
-    /// Loads or builds the largest tables that a search for `goal` could take.
+    /// Loads or builds all tables that a search for `goal` could take. A short search is quicker
+    /// with a smaller table, which loads sooner.
     pub(crate) fn prepare(&self, goal: &Board, cancel: &Cancel) -> Result<(), TableError> {
+        if goal.size().cells() > MAX_TABLE_CELLS {
+            return Err(TableError::invalid(format!(
+                "multi-tile tables are for boards of up to {MAX_TABLE_CELLS} cells, and {} has {}",
+                goal.size(),
+                goal.size().cells()
+            )));
+        }
         let (limit, best) = (self.store.memory(), plans(goal, || u64::MAX).pop());
-        let fitting = plans(goal, || limit).pop();
-        if let Some(best) = best.filter(|&best| Some(best) != fitting) {
+        let fitting = plans(goal, || limit);
+        if let Some(best) = best.filter(|best| Some(best) != fitting.last()) {
             self.store.note(&Note::Skipped {
                 what: format!("the largest multi-tile tables for {}", goal.size()),
                 needed: peak_bytes(&best),
                 limit,
             });
         }
-        fitting.map_or(Ok(()), |plans| self.load(plans, cancel).map(drop))
+        let Some((&largest, smaller)) = fitting.split_last() else {
+            return Ok(());
+        };
+        // These are only stored, which leaves all the memory to the largest.
+        for &plan in smaller.as_flattened() {
+            Table::new(plan, &self.store, cancel)?;
+        }
+        self.load(largest, cancel).map(drop)
     }
 
     fn load(&self, plans: [Plan; 2], cancel: &Cancel) -> Result<[Arc<Table>; 2], TableError> {
@@ -166,11 +184,16 @@ impl Tiers for SlideTiers<'_> {
     }
 
     fn upgrade(&self, from: usize, to: usize, _: f64) -> Option<Upgrade> {
-        let ([rows, columns], tables) = &self.tiers.higher[to - 1];
+        let [rows, columns] = &self.tiers.higher[to - 1].0;
         let seconds = |plan: &Plan| match plan.is_stored(&self.tables.store) {
-            _ if tables.get().is_some() => 0.0,
-            true => plan.lines() as f64 / STORED_LINES_A_SECOND,
+            _ if self.tables.tables.get(plan).is_some() => 0.0,
+            true => plan.bytes() as f64 / STORED_BYTES_A_SECOND,
             false => plan.lines() as f64 / LINES_A_SECOND / rayon::current_num_threads() as f64,
+        };
+        let lines = |higher: usize| self.tiers.higher[higher].0[0].lines() as f64;
+        let speed = |tier: usize| match tier {
+            0 => 1.0,
+            _ => FIRST_SPEEDUP * (lines(tier - 1) / lines(0)).powf(SPEEDUP_EXPONENT),
         };
         Some(Upgrade {
             seconds: seconds(rows)
@@ -179,7 +202,7 @@ impl Tiers for SlideTiers<'_> {
                 } else {
                     seconds(columns)
                 },
-            speedup: TIER_SPEEDUP.powi((to - from) as i32),
+            speedup: speed(to) / speed(from),
         })
     }
 

@@ -1,4 +1,4 @@
-//! Numbers the sequences that have given counts of four colours, two bits a colour.
+//! Numbers the sequences that have given counts of up to five colours.
 //!
 //! A sequence is cut into three pieces, each short enough to look up. The colour counts of the
 //! first two pieces choose a block of numbers, and each piece's rank among those with the same
@@ -7,7 +7,12 @@
 use std::collections::BTreeMap;
 
 /// How many tiles have each colour.
-pub(super) type Counts = [u8; 4];
+pub(super) type Counts = [u8; 5];
+
+/// The bits that a colour takes. Colours that do not occur must come last.
+pub(super) fn colour_bits(counts: Counts) -> u32 {
+    if counts[4] > 0 { 3 } else { 2 }
+}
 
 /// All the values of one piece, grouped by their counts.
 #[derive(Debug)]
@@ -19,13 +24,16 @@ struct Piece {
 }
 
 impl Piece {
-    fn new(start: u32, end: u32) -> Self {
-        let mut places = vec![(0, 0); 1 << (2 * (end - start))];
+    fn new([start, end]: [u32; 2], bits: u32) -> Self {
+        let mut places = vec![(0, 0); 1 << (end - start)];
         let mut groups = BTreeMap::<Counts, Vec<u16>>::new();
         for value in 0..places.len() {
-            let mut counts = [0; 4];
-            (0..end - start).for_each(|at| counts[value >> (2 * at) & 3] += 1);
-            groups.entry(counts).or_default().push(value as u16);
+            let mut counts = [0; 8];
+            let shifts = (0..end - start).step_by(bits as usize);
+            shifts.for_each(|shift| counts[value >> shift & ((1 << bits) - 1)] += 1);
+            if let [counts @ .., 0, 0, 0] = counts {
+                groups.entry(counts).or_default().push(value as u16);
+            }
         }
         for (group, values) in (0..).zip(groups.values()) {
             (0..)
@@ -33,16 +41,16 @@ impl Piece {
                 .for_each(|(rank, &value)| places[usize::from(value)] = (group, rank));
         }
         Self {
-            shift: 2 * start,
+            shift: start,
             places,
             groups: groups.into_iter().collect(),
         }
     }
 
-    #[inline]
-    fn place(&self, sequence: u64) -> (usize, u32) {
-        let (group, rank) =
-            self.places[(sequence >> self.shift) as usize & (self.places.len() - 1)];
+    #[inline(always)]
+    fn place(&self, sequence: u64, [start, end]: [u32; 2]) -> (usize, u32) {
+        let value = sequence >> start & ((1 << (end - start)) - 1);
+        let (group, rank) = self.places[value as usize];
         (group.into(), rank.into())
     }
 }
@@ -56,7 +64,7 @@ struct Block {
     groups: [u8; 3],
 }
 
-/// A numbering of sequences of up to 24 colours.
+/// A numbering of sequences of up to 24 colours of two bits, or 15 of three.
 #[derive(Debug)]
 pub(super) struct Ranking {
     pieces: [Piece; 3],
@@ -69,12 +77,12 @@ impl Ranking {
     /// The caller keeps [`sequences`] of `counts` below 2^32.
     pub(super) fn new(counts: Counts) -> Self {
         let length = u32::from(counts.iter().sum::<u8>());
-        let pieces =
-            [0, 1, 2].map(|piece| Piece::new(length * piece / 3, length * (piece + 1) / 3));
+        let bits = colour_bits(counts);
+        let pieces = [0, 1, 2].map(|piece| Piece::new(ends(length, bits, piece), bits));
         let (mut blocks, mut len) = (Vec::new(), 0);
         for (low, (low_counts, lows)) in (0..).zip(&pieces[0].groups) {
             for (middle, (middle_counts, middles)) in (0..).zip(&pieces[1].groups) {
-                let rest = [0, 1, 2, 3]
+                let rest = [0, 1, 2, 3, 4]
                     .map(|at| counts[at].wrapping_sub(low_counts[at] + middle_counts[at]));
                 let high = pieces[2]
                     .groups
@@ -100,13 +108,14 @@ impl Ranking {
         self.len
     }
 
+    /// `length` and `bits` are the same for every sequence. The caller may have them as constants.
     #[inline(always)]
-    pub(super) fn rank(&self, sequence: u64) -> u32 {
-        let [low, middle, high] = &self.pieces;
-        let ((low_group, low), (middle_group, middle)) =
-            (low.place(sequence), middle.place(sequence));
+    pub(super) fn rank(&self, sequence: u64, length: u32, bits: u32) -> u32 {
+        let place =
+            |piece: u32| self.pieces[piece as usize].place(sequence, ends(length, bits, piece));
+        let ((low_group, low), (middle_group, middle)) = (place(0), place(1));
         let block = &self.blocks[low_group * self.pieces[1].groups.len() + middle_group];
-        block.first + low * block.strides[0] + middle * block.strides[1] + high.place(sequence).1
+        block.first + low * block.strides[0] + middle * block.strides[1] + place(2).1
     }
 
     /// The sequence of this rank. `hint` keeps the last block, for ranks that come in order.
@@ -132,6 +141,12 @@ impl Ranking {
         };
         value(0) | value(1) | value(2)
     }
+}
+
+/// The bits at which a piece of a sequence of this length starts and ends.
+#[inline(always)]
+fn ends(length: u32, bits: u32, piece: u32) -> [u32; 2] {
+    [length * piece / 3 * bits, length * (piece + 1) / 3 * bits]
 }
 
 /// How many sequences have these counts.

@@ -1,4 +1,4 @@
-//! The puzzle with its tiles reduced to four colours, as a graph of lines.
+//! The puzzle with its tiles reduced to a few colours, as a graph of lines.
 //!
 //! A slide within a row changes neither the blank's row nor the order of the tiles read row by row.
 //! So the boards that differ by one such slide are a single vertex, a *line*, and likewise for
@@ -8,148 +8,170 @@
 
 use deepen_board::Size;
 
-use super::rank::{Counts, Ranking};
+use super::rank::{Counts, Ranking, colour_bits};
 
 /// A vertex, whose axis the context gives: 0 for a row, 1 for a column.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct BlankLine {
-    /// The colours of the tiles, two bits each, read row by row for a row, else column by column.
+    /// The colours of the tiles, read row by row for a row, else column by column.
     pub(super) sequence: u64,
     /// The blank's row or column.
     pub(super) number: u8,
 }
 
-#[derive(Debug)]
-struct Axis {
-    /// The cells in a line, and the number of lines.
-    length: u8,
+/// The lines along one axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    /// The cells in a line, which is also the number of lines that cross it.
+    pub(super) length: u8,
     lines: u8,
-    /// For each value of each byte of a board read along this axis, its bits read along the other.
-    turned: Vec<[u64; 256]>,
-    /// The index of the first line.
-    first: u32,
+    /// The bits of one colour.
+    pub(super) bits: u8,
 }
 
-impl Axis {
-    fn new(length: usize, lines: usize, first: u32) -> Self {
-        let turn = |byte: usize, value: usize| {
-            let colour = |cell: usize| value as u64 >> (2 * (cell % 4)) & 3;
-            let bits = |cell| colour(cell) << (2 * (cell % length * lines + cell / length));
-            (4 * byte..length * lines).take(4).map(bits).sum()
-        };
-        let bytes = 0..(length * lines).div_ceil(4);
-        let turned = bytes
-            .map(|byte| std::array::from_fn(|value| turn(byte, value)))
-            .collect();
+impl Shape {
+    fn new(size: Size, along: usize, bits: u32) -> Self {
+        let sides = [size.width() as u8, size.height() as u8];
         Self {
-            length: length as u8,
-            lines: lines as u8,
-            turned,
-            first,
+            length: sides[along],
+            lines: sides[1 - along],
+            bits: bits as u8,
         }
     }
 
-    #[inline]
-    fn turn(&self, mut colours: u64) -> u64 {
-        let mut turned = 0;
-        for bits in &self.turned {
-            turned |= bits[usize::from(colours as u8)];
-            colours >>= 8;
+    /// Calls `work` with this shape. If `work` is inlined, the 15-puzzle gets copies of it in which
+    /// the shape is a constant.
+    #[inline(always)]
+    pub(super) fn specialise<T>(self, mut work: impl FnMut(Self) -> T) -> T {
+        let four_by_four = |bits| Self {
+            length: 4,
+            lines: 4,
+            bits,
+        };
+        match self {
+            _ if self == four_by_four(2) => work(four_by_four(2)),
+            _ if self == four_by_four(3) => work(four_by_four(3)),
+            // Otherwise the compiler may see that one copy would do.
+            _ => work(std::hint::black_box(self)),
         }
-        turned
+    }
+
+    #[inline(always)]
+    fn cells(self) -> u32 {
+        u32::from(self.length) * u32::from(self.lines)
+    }
+
+    /// The shape of the lines that cross these.
+    #[inline(always)]
+    pub(super) fn across(self) -> Self {
+        Self {
+            length: self.lines,
+            lines: self.length,
+            ..self
+        }
+    }
+
+    /// The bits of the cells before `cell`.
+    #[inline(always)]
+    fn before(self, cell: u8) -> u64 {
+        (1 << (self.bits * cell)) - 1
+    }
+
+    #[inline(always)]
+    fn without_cell(self, colours: u64, cell: u8) -> u64 {
+        colours & self.before(cell) | colours >> self.bits & !self.before(cell)
     }
 }
 
-/// The graph for one size and count of colours, with a dense index of its lines.
+/// For each value of each byte of a board read along one axis, its bits read along the other.
+#[derive(Debug)]
+pub(super) struct Transposition(Box<[[u64; 256]; 7]>);
+
+impl Transposition {
+    fn new(shape: Shape) -> Self {
+        let [length, lines, bits] = [shape.length, shape.lines, shape.bits].map(usize::from);
+        let turned = |bit: usize| {
+            let cell = bit / bits;
+            1 << ((cell % length * lines + cell / length) * bits + bit % bits)
+        };
+        let table = |byte: usize| {
+            let mut table = [0; 256];
+            for (place, bit) in (8 * byte..length * lines * bits).take(8).enumerate() {
+                let (without, with) = table.split_at_mut(1 << place);
+                (with.iter_mut().zip(without)).for_each(|(with, it)| *with = *it | turned(bit));
+            }
+            table
+        };
+        Self(Box::new(std::array::from_fn(table)))
+    }
+
+    /// The line with this `number` that crosses `line`, whose shape is given.
+    #[inline(always)]
+    pub(super) fn crossing(&self, shape: Shape, line: BlankLine, number: u8) -> BlankLine {
+        let after = line.sequence & !shape.before(line.number * shape.length + number);
+        let (colours, mut turned) = (line.sequence - after + (after << shape.bits), 0);
+        let bytes = (shape.cells() * u32::from(shape.bits)).div_ceil(8) as usize;
+        for (bits, byte) in self.0.iter().take(bytes).zip(colours.to_le_bytes()) {
+            turned |= bits[usize::from(byte)];
+        }
+        let sequence = shape.without_cell(turned, number * shape.lines + line.number);
+        BlankLine { sequence, number }
+    }
+}
+
+/// The graph for one size and count of colours, with a dense index of the lines of each axis.
 #[derive(Debug)]
 pub(super) struct Space {
-    axes: [Axis; 2],
+    pub(super) shapes: [Shape; 2],
+    pub(super) transpositions: [Transposition; 2],
     ranking: Ranking,
-}
-
-/// The bits of the cells before `cell`.
-#[inline]
-fn before(cell: u8) -> u64 {
-    (1 << (2 * cell)) - 1
-}
-
-#[inline]
-fn without_cell(colours: u64, cell: u8) -> u64 {
-    colours & before(cell) | colours >> 2 & !before(cell)
 }
 
 impl Space {
     pub(super) fn new(size: Size, counts: Counts) -> Self {
-        let (ranking, width, height) = (Ranking::new(counts), size.width(), size.height());
-        let columns = Axis::new(height, width, height as u32 * ranking.len());
+        let shapes = [0, 1].map(|along| Shape::new(size, along, colour_bits(counts)));
         Self {
-            axes: [Axis::new(width, height, 0), columns],
-            ranking,
+            shapes,
+            transpositions: shapes.map(Transposition::new),
+            ranking: Ranking::new(counts),
         }
     }
 
-    /// The number of lines.
-    pub(super) fn len(&self) -> usize {
-        usize::from(self.axes[0].lines + self.axes[1].lines) * self.ranking.len() as usize
+    /// The number of lines along an axis.
+    pub(super) fn len(&self, along: usize) -> usize {
+        usize::from(self.shapes[along].lines) * self.ranking.len() as usize
     }
 
     /// The two lines of the board whose cells, row by row, have these colours.
     pub(super) fn lines_of(&self, colours: u64, blank: usize) -> [BlankLine; 2] {
-        let (blank, rows) = (blank as u8, &self.axes[0]);
-        let (row, column) = (blank / rows.length, blank % rows.length);
-        let by_columns = without_cell(rows.turn(colours), column * rows.lines + row);
-        [
-            BlankLine {
-                sequence: without_cell(colours, blank),
-                number: row,
-            },
-            BlankLine {
-                sequence: by_columns,
-                number: column,
-            },
-        ]
-    }
-
-    #[inline]
-    pub(super) fn index(&self, line: BlankLine, along: usize) -> u32 {
-        self.axes[along].first
-            + u32::from(line.number) * self.ranking.len()
-            + self.ranking.rank(line.sequence)
-    }
-
-    /// The lines that cross `line`, in the order of their numbers.
-    #[inline]
-    pub(super) fn crossing(
-        &self,
-        line: BlankLine,
-        along: usize,
-    ) -> impl Iterator<Item = BlankLine> + use<> {
-        let axis = &self.axes[along];
-        let (low, lines) = (before(line.number * axis.length), axis.lines);
-        let mut colours = axis.turn(line.sequence & low | (line.sequence & !low) << 2);
-        (0..axis.length).map(move |number| {
-            let blank = number * lines + line.number;
-            let sequence = without_cell(colours, blank);
-            let next = colours >> (2 * lines) & 3 << (2 * blank);
-            colours ^= next | next << (2 * lines);
-            BlankLine { sequence, number }
-        })
-    }
-
-    /// The same by index. `hint` is for [`Ranking::unrank`].
-    #[inline]
-    pub(super) fn neighbours(
-        &self,
-        index: u32,
-        hint: &mut usize,
-    ) -> impl Iterator<Item = u32> + use<'_> {
-        let along = usize::from(index >= self.axes[1].first);
-        let (place, sequences) = (index - self.axes[along].first, self.ranking.len());
-        let line = BlankLine {
-            sequence: self.ranking.unrank(place % sequences, hint),
-            number: (place / sequences) as u8,
+        let (blank, width) = (blank as u8, self.shapes[0].length);
+        let row = BlankLine {
+            sequence: self.shapes[0].without_cell(colours, blank),
+            number: blank / width,
         };
-        self.crossing(line, along)
-            .map(move |line| self.index(line, 1 - along))
+        [row, self.crossing(row, 0, blank % width)]
+    }
+
+    /// The line with this `number` that crosses `line`.
+    pub(super) fn crossing(&self, line: BlankLine, along: usize, number: u8) -> BlankLine {
+        self.transpositions[along].crossing(self.shapes[along], line, number)
+    }
+
+    /// The index of a line among those of its axis. `shape` may be that of either axis.
+    #[inline(always)]
+    pub(super) fn index(&self, shape: Shape, line: BlankLine) -> u32 {
+        let rank = self
+            .ranking
+            .rank(line.sequence, shape.cells() - 1, shape.bits.into());
+        u32::from(line.number) * self.ranking.len() + rank
+    }
+
+    /// The line with this index. `hint` is for [`Ranking::unrank`].
+    #[inline(always)]
+    pub(super) fn line(&self, index: u32, hint: &mut usize) -> BlankLine {
+        BlankLine {
+            sequence: self.ranking.unrank(index % self.ranking.len(), hint),
+            number: (index / self.ranking.len()) as u8,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Which colouring to use, and the table of its distances.
 //!
-//! The goal is painted in up to four bands, in the order in which its rows read. On the transposed
+//! The goal is painted in up to five bands, in the order in which its rows read. On the transposed
 //! board the same is done to its columns, and the two together tell nearly every tile apart. On
 //! random 15-puzzles that pair generates fewer nodes than blocks or diagonals do, although its
 //! values are lower.
@@ -11,12 +11,16 @@ use deepen_tables::{Bytes, Store, TableError, off_pool};
 
 use super::{
     build,
+    entry::Entry,
     rank::{self, Counts},
-    space::Space,
+    space::{BlankLine, Space},
 };
 
 /// Smaller tables are built about as quickly as they would be found on disk.
 const SMALLEST_STORED: u64 = 1 << 19;
+
+/// A fifth colour takes a third bit, and the sequences of more cells could then not be ranked.
+const MAX_FIVE_COLOUR_CELLS: usize = 16;
 
 /// Everything that decides a table's contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,9 +35,17 @@ impl Plan {
     /// The plan of at most `most_lines` lines whose widest band is the narrowest.
     pub(super) fn new(size: Size, blank: usize, most_lines: u64) -> Self {
         let tiles = size.cells() as u8 - 1;
-        let ascending = (0..=tiles / 4).flat_map(|a| {
-            (a..=(tiles - a) / 3).flat_map(move |b| {
-                (b..=(tiles - a - b) / 2).map(move |c| [a, b, c, tiles - a - b - c])
+        let smallest = if size.cells() <= MAX_FIVE_COLOUR_CELLS {
+            tiles / 5
+        } else {
+            0
+        };
+        let ascending = (0..=smallest).flat_map(|a| {
+            (a..=(tiles - a) / 4).flat_map(move |b| {
+                (b..=(tiles - a - b) / 3).flat_map(move |c| {
+                    let rest = tiles - a - b - c;
+                    (c..=rest / 2).map(move |d| [a, b, c, d, rest - d])
+                })
             })
         });
         let plan = |counts| Self {
@@ -44,8 +56,10 @@ impl Plan {
         let affordable = ascending
             .map(plan)
             .filter(|plan| plan.lines() <= most_lines);
-        let best = affordable.min_by_key(|plan| (plan.counts[3], !plan.lines()));
-        best.unwrap_or(plan([0, 0, 0, tiles]))
+        let best = affordable.min_by_key(|plan| (plan.counts[4], !plan.lines()));
+        let mut counts = best.map_or([0, 0, 0, 0, tiles], |plan| plan.counts);
+        counts.sort_by_key(|&count| count == 0);
+        plan(counts)
     }
 
     pub(super) fn lines(&self) -> u64 {
@@ -53,7 +67,7 @@ impl Plan {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.lines().div_ceil(4)
+        rank::sequences(self.counts) * self.size.cells() as u64 / 2
     }
 
     pub(super) fn is_stored(&self, store: &Store) -> bool {
@@ -61,9 +75,9 @@ impl Plan {
     }
 
     fn name(&self) -> String {
-        let [a, b, c, d] = self.counts;
+        let [a, b, c, d, e] = self.counts;
         format!(
-            "mtm-{}-blank{}-bands-{a}-{b}-{c}-{d}",
+            "mtm-{}-blank{}-crossing-{a}-{b}-{c}-{d}-{e}",
             self.size, self.blank
         )
     }
@@ -77,12 +91,11 @@ impl Plan {
     }
 }
 
-/// The distance of every line of one [`Plan`] from the goal's.
+/// An [`Entry`] for every line of one [`Plan`].
 pub(super) struct Table {
     pub(super) space: Space,
     /// The colour of each goal cell.
     pub(super) colours: Vec<u64>,
-    goals: [u32; 2],
     bytes: Bytes,
 }
 
@@ -90,12 +103,14 @@ impl Table {
     /// Loads or builds the table.
     pub(super) fn new(plan: Plan, store: &Store, cancel: &Cancel) -> Result<Self, TableError> {
         let (space, colours) = (Space::new(plan.size, plan.counts), plan.colours());
-        let goal = space.lines_of(
-            colours.iter().rfold(0, |all, colour| all << 2 | colour),
+        let goals = space.lines_of(
+            colours
+                .iter()
+                .rfold(0, |all, colour| all << space.shapes[0].bits | colour),
             plan.blank,
         );
-        let goals = [0, 1].map(|along| space.index(goal[along], along));
-        let build = || build::distances(&space, goals, cancel);
+        let goals = goals.map(|line| space.index(space.shapes[0], line));
+        let build = || build::entries(&space, goals, cancel);
         let bytes = if plan.lines() < SMALLEST_STORED {
             store.count(off_pool(build)?)
         } else {
@@ -104,30 +119,25 @@ impl Table {
         Ok(Self {
             space,
             colours,
-            goals,
             bytes,
         })
     }
 
-    pub(super) fn residues(&self) -> Residues<'_> {
-        Residues(&self.bytes)
+    /// The entries of the lines along an axis, and whatever follows them.
+    pub(super) fn entries(&self, along: usize) -> &[u8] {
+        &self.bytes[along * build::layout(&self.space)[0]..]
     }
 
-    /// The whole distance of the line with this index, found by walking downhill.
-    pub(super) fn distance(&self, line: u32) -> u8 {
-        let residues = self.residues();
-        let downhill = |&line: &u32| {
-            let lower = (residues.get(line) + 2) % 3;
-            let next = self
-                .space
-                .neighbours(line, &mut 0)
-                .find(|&next| residues.get(next) == lower);
-            next.filter(|_| !self.goals.contains(&line))
+    /// The distance of a line, found by walking downhill.
+    pub(super) fn distance(&self, line: BlankLine, along: usize) -> u8 {
+        let downhill = |&(line, along): &(BlankLine, usize)| {
+            let shape = self.space.shapes[along];
+            let entry = Entry::read(self.entries(along), shape, self.space.index(shape, line));
+            let number = (0..shape.length).find(|&it| entry.distance(shape, 1, it) == 0)?;
+            Some((self.space.crossing(line, along, number), 1 - along))
         };
-        std::iter::successors(Some(line), downhill)
-            .skip(1)
-            .take(usize::from(u8::MAX) - 1)
-            .count() as u8
+        let path = std::iter::successors(Some((line, along)), downhill).skip(1);
+        path.take(usize::from(u8::MAX) - 1).count() as u8
     }
 }
 
@@ -143,22 +153,4 @@ fn announced<T>(plan: Plan, store: &Store, build: impl FnOnce() -> T) -> T {
     let built = build();
     note(1);
     built
-}
-
-/// Distances modulo 3, four to a byte from the low bits up.
-#[derive(Clone, Copy)]
-pub(super) struct Residues<'a>(pub(super) &'a [u8]);
-
-impl Residues<'_> {
-    #[inline]
-    pub(super) fn get(self, line: u32) -> u8 {
-        self.0[line as usize / 4] >> (line % 4 * 2) & 3
-    }
-}
-
-/// The distance with this residue that differs from `known` by at most one.
-#[inline]
-pub(super) fn next_to(known: u8, residue: u8) -> u8 {
-    let change = (u32::from(residue) + 256 - u32::from(known)) % 3;
-    known.wrapping_add(change as u8).wrapping_sub(1)
 }

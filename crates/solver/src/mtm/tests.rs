@@ -60,12 +60,21 @@ fn tables(goal: &Board, lines: u64) -> [Arc<Table>; 2] {
 
 #[test]
 fn ranks_number_every_sequence_once() {
-    for counts in [[0, 1, 1, 1], [2, 2, 2, 2], [0, 0, 3, 10], [0, 1, 2, 21]] {
+    for counts in [
+        [1, 1, 1, 0, 0],
+        [2, 2, 2, 2, 0],
+        [1, 2, 21, 0, 0],
+        [1, 1, 1, 2, 10],
+    ] {
         let (ranking, mut hint) = (Ranking::new(counts), 0);
+        let (length, bits) = (counts.iter().sum::<u8>().into(), rank::colour_bits(counts));
         assert_eq!(u64::from(ranking.len()), rank::sequences(counts));
-        assert!(
-            (0..ranking.len()).all(|rank| ranking.rank(ranking.unrank(rank, &mut hint)) == rank)
-        );
+        for rank in 0..ranking.len() {
+            assert_eq!(
+                ranking.rank(ranking.unrank(rank, &mut hint), length, bits),
+                rank
+            );
+        }
     }
 }
 
@@ -158,7 +167,7 @@ fn updated_crossings_agree_with_fresh_ones() {
 
 #[test]
 fn updated_lookups_agree_with_fresh_ones() {
-    for (goal, samples) in ["5x5", "2x12", "6x3", "4x4"].map(samples) {
+    for (goal, samples) in ["5x5", "2x12", "6x3", "5x2", "4x4"].map(samples) {
         let tables = tables(&goal, 100_000);
         let lookups = Lookups::new(&goal, &tables);
         for (board, slide, child) in samples {
