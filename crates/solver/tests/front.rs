@@ -245,6 +245,53 @@ fn a_large_board_ends_no_worse_than_it_has_shown() {
 }
 
 #[test]
+fn a_proof_out_of_reach_leaves_its_time_to_a_shrinking_solution() {
+    let goal = Goal::BlankLast.board("7x7".parse().unwrap()).unwrap();
+    let start = RandomBoards::uniform(&goal, 1).next().unwrap();
+    let (shown, cancel) = (RefCell::new(Vec::new()), deepen_solver::Cancel::new());
+    // The search ends at its second solution, so the timeout only sets the scale.
+    let on_progress = |progress: &Progress| {
+        let mut shown = shown.borrow_mut();
+        shown.extend(progress.best.filter(|_| progress.pass_estimate.is_none()));
+        shown.dedup();
+        if shown.len() > 1 {
+            cancel.cancel();
+        }
+    };
+    let context = Context {
+        on_progress: Some(&on_progress),
+        ..Context::default()
+    };
+    let options = Options {
+        limits: (Limits::new().timeout(Duration::from_secs(3))).cancel(cancel.clone()),
+        ..Options::default()
+    };
+    let report = solver().solve_with(&start, &options, context).unwrap();
+    assert!(report.out_of_reach && !report.is_optimal());
+    let shown = shown.take();
+    assert!(shown.is_sorted_by(|earlier, later| earlier > later));
+    assert!(report.length().unwrap() <= *shown.last().unwrap());
+}
+
+#[test]
+fn a_proof_within_reach_is_not_given_up() {
+    let goal = Goal::BlankLast.board("6x6".parse().unwrap()).unwrap();
+    // In a long batch a proof is judged after only a few short passes.
+    let context = Context {
+        waiting: 100,
+        ..Context::default()
+    };
+    for start in RandomBoards::scrambled(&goal, 50, 1).take(3) {
+        let options = Options {
+            heuristic: Heuristic::LinearConflict,
+            ..Options::default()
+        };
+        let report = solver().solve_with(&start, &options, context).unwrap();
+        assert!(report.is_optimal() && !report.out_of_reach);
+    }
+}
+
+#[test]
 fn requests_that_do_not_fit_are_errors() {
     let requests = [
         Options {

@@ -29,6 +29,7 @@ pub(crate) const COLUMNS: &[&str] = &[
     "seconds",
     "limit",
     "error",
+    "out_of_reach",
 ];
 
 #[derive(Serialize)]
@@ -58,6 +59,8 @@ struct BoardObject<'a> {
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    out_of_reach: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
 }
@@ -114,6 +117,7 @@ pub fn report<'a>(task: &'a Task, report: &'a BoardReport) -> impl Serialize + '
         expanded: report.stats.counts.expanded,
         seconds: report.stats.elapsed.as_nanos() as f64 / 1e9,
         limit: stop.map(limit_name),
+        out_of_reach: report.out_of_reach,
         hint: if solvable {
             None
         } else {

@@ -231,6 +231,14 @@ fn a_stopped_search_gives_a_bound_and_a_solution() {
 }
 
 #[test]
+fn a_proof_that_is_out_of_reach_is_reported_as_such() {
+    let board = deepen(&["random", "--size", "7x7", "--seed", "1"]).stdout;
+    let line = solve_json(&[&board, "--timeout", "2s"]).line(3);
+    assert!(line["out_of_reach"] == true && replays(&line, &line["moves"]));
+    assert!(solve_json(&[ELEVEN]).line(0)["out_of_reach"].is_null());
+}
+
+#[test]
 fn a_depth_limit_is_a_stop_and_no_proof() {
     for engine in ["auto", "dls", "bfs"] {
         let line = solve_json(&[ELEVEN, "--engine", engine, "--max-depth", "10"]).line(3);

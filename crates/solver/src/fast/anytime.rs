@@ -4,24 +4,24 @@
 //! In between, and once more effort no longer fits in time or memory, it solves random segments of
 //! the best solution as puzzles of their own, and puts in their place whatever is no longer.
 
+use std::time::Duration;
+
 use deepen_board::{Board, Move, Moves};
 use deepen_search::{Budget, Limits};
 use parking_lot::Mutex;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rayon::prelude::*;
 
-use super::learned::Model;
 use super::working_board::push_or_cancel;
-use super::{Effort, planner};
+use super::{Effort, ShortSearch, learned};
 use crate::types::Metric;
 
 /// The memory of all threads together, unless the limits allow less.
 const MOST_MEMORY: usize = 1 << 30;
 /// The factor by which the effort for the whole board rises.
-const GROWTH: u64 = 5;
+const GROWTH: u64 = 8;
 /// The part of the time left that one solve of the whole board may take.
-const WHOLE_SHARE: f64 = 0.6;
+const WHOLE_SHARE: f64 = 0.75;
 /// Segments shorter than this are nearly always optimal already.
 const SHORTEST_SEGMENT: usize = 30;
 const LONGEST_SEGMENT: usize = 2000;
@@ -48,7 +48,14 @@ impl<'a> Anytime<'a> {
     /// Searches until a limit is reached or the solution is no longer than `enough`, on all
     /// threads of the rayon pool if `parallel`. Returns the best solution and the states scored.
     /// There must be a timeout.
-    pub(crate) fn improve(self, enough: u32, limits: &Limits, parallel: bool) -> (Moves, u64) {
+    ///
+    /// The calling thread tells `on_best` the length of the best solution, again and again.
+    pub(crate) fn improve(
+        self,
+        enough: u32,
+        (limits, parallel): (&Limits, bool),
+        on_best: &dyn Fn(u32),
+    ) -> (Moves, u64) {
         let threads = match parallel {
             true => rayon::current_num_threads(),
             false => 1,
@@ -56,63 +63,72 @@ impl<'a> Anytime<'a> {
         // Threads that this search does not use may be solving other boards.
         let memory = (limits.max_memory.unwrap_or(usize::MAX) / threads)
             .min(MOST_MEMORY / rayon::current_num_threads());
+        let (size, timeout) = (self.board.size(), limits.timeout.unwrap_or_default());
+        let estimator = (Effort::lasting(timeout / 2) > learned::price(size))
+            .then(|| learned::trained(size, self.metric, memory * threads))
+            .flatten();
         let budget = Budget::start(&limits.clone().max_memory(memory));
-        let timeout = limits.timeout.unwrap_or_default();
-        let is_open = || budget.check().is_ok() && self.metric.length(&self.best.lock()) > enough;
-        let work = |thread: usize| {
-            let mut random = ChaCha8Rng::seed_from_u64(thread as u64);
-            let (start, mut states) = (budget.elapsed(), 0);
-            // Threads that start from the same end must differ in effort to differ in result.
-            let mut effort = Effort::full(self.board.size()).0 / 64 * (4 + thread as u64 / 2 % 16);
-            let (mut last, mut is_saturated) = (0, false);
-            for round in (thread..).take_while(|_| is_open()) {
-                let left = timeout.saturating_sub(budget.elapsed());
-                let affordable = match states {
-                    // The learned estimate takes a few times as long as the score that `Effort` assumes.
-                    0 => Effort::lasting(left / 4).0 as f64,
-                    _ => states as f64 * left.div_duration_f64(budget.elapsed() - start),
-                };
-                let affordable = (WHOLE_SHARE * affordable) as u64;
-                // The last effort that fits takes all that it may.
-                if affordable < 3 * effort {
-                    effort = affordable;
-                }
-                if effort > last && !is_saturated {
-                    let ends = [self.board, self.goal];
-                    let (moves, spent) = self.solve(ends, effort, round % 2 == 1, &budget);
-                    self.offer(moves);
-                    is_saturated = effort > Effort::full(self.board.size()).0 && spent < effort / 4;
-                    (states, last) = (states + spent, effort);
-                    effort = effort.saturating_mul(GROWTH);
-                }
-                let until = states + last / 8;
-                while states <= until && is_open() {
-                    states += 1 + self.shorten_segment(last.max(1 << 16), &mut random, &budget);
-                }
-            }
+        let search = &ShortSearch {
+            metric: self.metric,
+            estimator: estimator.as_deref(),
+            budget: &budget,
+            timeout: limits.timeout,
         };
+        let (anytime, tell) = (&self, || on_best(self.length()));
         match threads {
-            1 => work(0),
-            _ => (0..threads).into_par_iter().with_max_len(1).for_each(work),
+            1 => self.work(search, enough, 0, &tell),
+            _ => rayon::in_place_scope(|scope| {
+                for thread in 1..threads {
+                    scope.spawn(move |_| anytime.work(search, enough, thread, &|| ()));
+                }
+                self.work(search, enough, 0, &tell);
+            }),
         }
         (self.best.into_inner(), budget.spent())
     }
 
-    fn solve(
-        &self,
-        [from, to]: [&Board; 2],
-        effort: u64,
-        backwards: bool,
-        budget: &Budget,
-    ) -> (Moves, u64) {
-        let model = Model::trained(from.size()).filter(|_| self.metric == Metric::SingleTile);
-        let solve =
-            |from, to| planner::solve_with([from, to], self.metric, model, Effort(effort), budget);
-        if backwards {
-            let (moves, states) = solve(to, from);
-            (moves.reversed(), states)
-        } else {
-            solve(from, to)
+    fn length(&self) -> u32 {
+        self.metric.length(&self.best.lock())
+    }
+
+    /// What the thread with this number does.
+    fn work(&self, search: &ShortSearch<'_>, enough: u32, thread: usize, tell: &dyn Fn()) {
+        let (budget, full) = (search.budget, Effort::full(self.board.size()).0);
+        let is_open = || {
+            tell();
+            budget.check().is_ok() && self.length() > enough
+        };
+        let mut random = ChaCha8Rng::seed_from_u64(thread as u64);
+        let (start, mut states) = (budget.elapsed(), 0);
+        // Threads that start from the same end must differ in effort to differ in result.
+        let mut effort = full / 16 * (4 + thread as u64 / 2 % 16);
+        let (mut last, mut is_saturated) = (0, false);
+        for round in (thread..).take_while(|_| is_open()) {
+            let left = search
+                .timeout
+                .unwrap_or(Duration::ZERO)
+                .saturating_sub(budget.elapsed());
+            let affordable = match states {
+                0 => Effort::lasting(left / 2).0 as f64,
+                _ => states as f64 * left.div_duration_f64(budget.elapsed() - start),
+            };
+            let affordable = (WHOLE_SHARE * affordable) as u64;
+            // The last effort that fits takes all that it may.
+            if affordable < effort.saturating_mul(GROWTH) && (states > 0 || affordable < effort) {
+                effort = affordable;
+            }
+            if effort > last && !is_saturated {
+                let ends = [self.board, self.goal];
+                let (moves, spent) = solve(search, ends, effort, round % 2 == 0, tell);
+                self.offer(moves);
+                is_saturated = effort > full && spent < effort / 4;
+                (states, last) = (states + spent, effort);
+                effort = effort.saturating_mul(GROWTH);
+            }
+            let until = states + last / 8;
+            while states <= until && is_open() {
+                states += 1 + self.shorten_segment(search, last.max(1 << 16), &mut random);
+            }
         }
     }
 
@@ -125,7 +141,12 @@ impl<'a> Anytime<'a> {
     }
 
     /// Solves a random segment with a part of the effort for the whole. Returns the states scored.
-    fn shorten_segment(&self, effort: u64, random: &mut ChaCha8Rng, budget: &Budget) -> u64 {
+    fn shorten_segment(
+        &self,
+        search: &ShortSearch<'_>,
+        effort: u64,
+        random: &mut ChaCha8Rng,
+    ) -> u64 {
         let moves = self.best.lock().clone();
         let longest = moves.len().min(LONGEST_SEGMENT);
         let length = random.random_range(SHORTEST_SEGMENT.max(longest / 4).min(longest)..=longest);
@@ -138,7 +159,7 @@ impl<'a> Anytime<'a> {
         let to = play(&from, &moves[start..][..length]);
         let effort =
             effort / random.random_range(8..32) / (moves.len() / length.max(1)).max(1) as u64;
-        let (segment, states) = self.solve([&from, &to], effort, random.random(), budget);
+        let (segment, states) = solve(search, [&from, &to], effort, random.random(), &|| ());
         // Another thread may have changed the solution meanwhile.
         let latest = self.best.lock().clone();
         let ends = self.find(&latest, &from).zip(self.find(&latest, &to));
@@ -163,5 +184,21 @@ impl<'a> Anytime<'a> {
             }
             board.blank() == wanted.blank() && board == *wanted
         })
+    }
+}
+
+/// Moves from one board to the other, which may be found from the far end, and the states scored.
+fn solve(
+    search: &ShortSearch<'_>,
+    [from, to]: [&Board; 2],
+    effort: u64,
+    backwards: bool,
+    on_level: &dyn Fn(),
+) -> (Moves, u64) {
+    if backwards {
+        let (moves, states) = search.solve([to, from], Effort(effort), on_level);
+        (moves.reversed(), states)
+    } else {
+        search.solve([from, to], Effort(effort), on_level)
     }
 }

@@ -18,7 +18,7 @@ const STATES_PER_TICK: usize = 1024;
 #[derive(Clone, Copy)]
 pub(super) struct Beam {
     pub(super) metric: Metric,
-    pub(super) scoring: Scoring<'static>,
+    pub(super) scoring: Scoring,
     /// The states kept at each level.
     pub(super) width: usize,
     /// The most levels.
@@ -107,8 +107,8 @@ struct Level {
 }
 
 /// A beam search under way.
-pub(super) struct Run<'a> {
-    window: &'a Window<'a>,
+struct Run<'a> {
+    window: &'a Window,
     metric: Metric,
     width: usize,
     /// One window's contents, to try long slides on.
@@ -128,12 +128,7 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn new(
-        window: &'a Window<'a>,
-        offsets: &[Offset],
-        metric: Metric,
-        width: usize,
-    ) -> Self {
+    fn new(window: &'a Window, offsets: &[Offset], metric: Metric, width: usize) -> Self {
         let level = || Level {
             nodes: Vec::with_capacity(width),
             offsets: Vec::with_capacity(width * offsets.len()),
@@ -168,13 +163,13 @@ impl<'a> Run<'a> {
     }
 
     /// The score and contents of each state of the current level.
-    pub(super) fn states(&self) -> impl Iterator<Item = (i32, &[Offset])> {
+    fn states(&self) -> impl Iterator<Item = (i32, &[Offset])> {
         let scores = self.level.nodes.iter().map(|node| node.score);
         scores.zip(self.level.offsets.chunks_exact(self.scratch.len()))
     }
 
     /// The link of a solved state of the current level.
-    pub(super) fn solved(&self) -> Option<u32> {
+    fn solved(&self) -> Option<u32> {
         let is_solved = |(score, offsets)| score == 0 && window::is_solved(offsets);
         Some(self.level.nodes[self.states().position(is_solved)?].link)
     }
@@ -182,7 +177,7 @@ impl<'a> Run<'a> {
     /// Goes one level deeper, unless `tick` refuses a number of states that have been scored.
     // A browser optimises a busy function only for its next call, which must come soon.
     #[cfg_attr(target_family = "wasm", inline(never))]
-    pub(super) fn advance_while(&mut self, mut tick: impl FnMut(usize) -> bool) -> bool {
+    fn advance_while(&mut self, mut tick: impl FnMut(usize) -> bool) -> bool {
         self.children.clear();
         let mut counted = 0;
         for parent in 0..self.level.nodes.len() {
@@ -354,7 +349,7 @@ impl<'a> Run<'a> {
 
 /// The slides that go on from `child`, whose step from `blank` to `cell` is yet to be made.
 fn longer_slides(
-    window: &Window<'_>,
+    window: &Window,
     offsets: &mut [Offset],
     [mut blank, mut cell]: [usize; 2],
     mut child: Child,

@@ -8,7 +8,6 @@ use deepen_search::{Budget, Meter};
 use super::Effort;
 use super::beam::Beam;
 use super::construction::LineSolver;
-use super::learned::Model;
 use super::retrace::{is_lightly_scrambled, retrace};
 use super::window::{Scoring, Window};
 use super::working_board::{Area, WorkingBoard};
@@ -26,21 +25,10 @@ const SWEEP_DEPTH: usize = 32;
 /// Some solution of `board`, which must be able to reach `goal`, and the states scored.
 ///
 /// When `budget` runs out, the rest is done by construction.
-pub(crate) fn solve(
+pub(super) fn solve(
     board: &Board,
     goal: &Board,
     metric: Metric,
-    effort: Effort,
-    budget: &Budget,
-) -> (Moves, u64) {
-    solve_with([board, goal], metric, None, effort, budget)
-}
-
-/// Like [`solve`], but a `model` scores the search of the whole board.
-pub(super) fn solve_with(
-    [board, goal]: [&Board; 2],
-    metric: Metric,
-    model: Option<&'static Model>,
     effort: Effort,
     budget: &Budget,
 ) -> (Moves, u64) {
@@ -49,7 +37,6 @@ pub(super) fn solve_with(
         lines: LineSolver::new(&working),
         working,
         metric,
-        model,
         work: effort.0,
         budget,
         meter: budget.meter(),
@@ -66,7 +53,6 @@ struct Planner<'a> {
     working: WorkingBoard,
     lines: LineSolver,
     metric: Metric,
-    model: Option<&'static Model>,
     /// The states to score in all.
     work: u64,
     budget: &'a Budget,
@@ -103,7 +89,7 @@ impl Planner<'_> {
     }
 
     /// The widest beam that the work left pays for all the way to the goal, if it is worth having.
-    fn beam(&self, scoring: Scoring<'static>, depth: usize) -> Option<Beam> {
+    fn beam(&self, scoring: Scoring, depth: usize) -> Option<Beam> {
         let (cells, left) = (self.working.size.cells(), &self.lines.area);
         // Solutions take 1.3 to 2.5 times the Manhattan distance, a state has two or three
         // children, and beyond one window the search stalls about once a line.
@@ -132,10 +118,7 @@ impl Planner<'_> {
     /// Searches the cells around the blank, and again if it heads out of them, up to `most` times.
     fn search_around_blank(&mut self, most: usize) {
         for _ in 0..most {
-            let is_whole = self.lines.area == Area::whole(self.working.size);
-            let model = self.model.filter(|_| is_whole);
-            let scoring = model.map_or(Scoring::Full, Scoring::Learned);
-            let Some(beam) = self.beam(scoring, usize::MAX) else {
+            let Some(beam) = self.beam(Scoring::Full, usize::MAX) else {
                 break;
             };
             let area = self

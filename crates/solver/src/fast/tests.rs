@@ -1,10 +1,9 @@
-use deepen_board::{Board, Goal, RandomBoards};
-use deepen_search::{Budget, Cancel, Limits};
+use deepen_board::{Goal, RandomBoards};
+use deepen_search::Cancel;
 
 use super::window::{Scoring, Window};
-use super::working_board::{Area, WorkingBoard};
+use super::working_board::Area;
 use super::*;
-use crate::types::Metric;
 
 fn goal(width: usize, height: usize) -> Board {
     Goal::BlankFirst
@@ -18,7 +17,7 @@ fn random(goal: &Board, seed: u64) -> Board {
 
 /// The length of a solution that has been replayed.
 fn length(board: &Board, goal: &Board, metric: Metric, effort: Effort) -> u32 {
-    let (moves, _) = solve(board, goal, metric, effort, &Budget::start(&Limits::new()));
+    let (moves, _) = solve([board, goal], metric, effort, &Limits::new());
     assert!(board.is_solved_by(&moves, goal), "{board} to {goal}");
     metric.length(&moves)
 }
@@ -105,16 +104,12 @@ fn trails_are_solved_on_every_shape_and_at_any_effort() {
 fn a_cancelled_search_still_solves() {
     let (goal, cancel) = (goal(20, 20), Cancel::new());
     cancel.cancel();
-    let (board, budget) = (
-        random(&goal, 1),
-        Budget::start(&Limits::new().cancel(cancel)),
-    );
+    let (board, limits) = (random(&goal, 1), Limits::new().cancel(cancel));
     let (moves, scored) = solve(
-        &board,
-        &goal,
+        [&board, &goal],
         Metric::SingleTile,
         Effort(u32::MAX.into()),
-        &budget,
+        &limits,
     );
     assert!(board.is_solved_by(&moves, &goal));
     assert_eq!(scored, 0);
@@ -122,17 +117,11 @@ fn a_cancelled_search_still_solves() {
 
 #[test]
 fn scores_are_updated_exactly() {
-    let small = random(&goal(7, 5), 2);
-    let model = learned::Model::trained(small.size()).unwrap();
-    check_updates(&goal(9, 8), 30, Scoring::Full);
-    check_updates(&small, 35, Scoring::Learned(model));
-}
-
-fn check_updates(goal: &Board, cells: usize, scoring: Scoring<'_>) {
+    let goal = &goal(9, 8);
     let board = RandomBoards::scrambled(goal, 500, 1).next().unwrap();
     let working = WorkingBoard::new(&board, goal);
-    let area = Area::whole(goal.size()).around(working.blank_position(), cells);
-    let (window, mut offsets) = Window::new(&working, &area, scoring);
+    let area = Area::whole(goal.size()).around(working.blank_position(), 30);
+    let (window, mut offsets) = Window::new(&working, &area, Scoring::Full);
     let mut blank = window::blank(&offsets);
     for turn in 0..500usize {
         let step = deepen_board::Move::ALL[turn * turn / 7 % 4];
@@ -167,19 +156,14 @@ fn more_work_shortens_a_solution() {
     ] {
         let goal = random(&goal(side, side), 3);
         let board = random(&goal, 4);
-        let (first, _) = solve(
-            &board,
-            &goal,
-            metric,
-            Effort(0),
-            &Budget::start(&Limits::new()),
-        );
+        let (first, _) = solve([&board, &goal], metric, Effort(0), &Limits::new());
         let before = metric.length(&first);
         let limits = Limits::new()
             .timeout(Duration::MAX)
             .max_nodes(1_000_000)
             .max_memory(1 << 20);
-        let (moves, _) = Anytime::new(&board, &goal, metric, first).improve(0, &limits, true);
+        let (moves, _) =
+            Anytime::new(&board, &goal, metric, first).improve(0, (&limits, true), &|_| ());
         assert!(board.is_solved_by(&moves, &goal));
         assert!(metric.length(&moves) < before);
     }

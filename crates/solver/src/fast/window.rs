@@ -9,14 +9,13 @@
 
 use deepen_board::{Move, Size};
 
-use super::learned::{Estimator, Model};
 use super::working_board::{Area, WorkingBoard};
 
 /// The rows down and the columns right from a tile to its home, which is its cell in the goal.
 pub(super) type Offset = [i8; 2];
 
 /// What stands for the blank, and for the cells beyond the window.
-pub(super) const NO_TILE: Offset = [i8::MIN; 2];
+const NO_TILE: Offset = [i8::MIN; 2];
 
 const SQUARED_DISTANCE: i32 = 8;
 /// A tile next to its home costs little, because such tiles come home in rings, a move each.
@@ -26,16 +25,14 @@ const NEIGHBOUR_DIFFERENCE: i32 = 4;
 
 /// Which terms the score has.
 #[derive(Clone, Copy)]
-pub(super) enum Scoring<'a> {
+pub(super) enum Scoring {
     /// Only distances: three times as fast, and as good while the tiles are far from home.
     Distances,
     Full,
-    /// A learned estimate in the place of all three terms. The window must be the whole board.
-    Learned(&'a Model),
 }
 
 /// The shape of a window. Its contents are an offset for each cell, and one more for "outside".
-pub(super) struct Window<'a> {
+pub(super) struct Window {
     width: usize,
     height: usize,
     /// For each cell, its row and column.
@@ -43,10 +40,9 @@ pub(super) struct Window<'a> {
     /// For each cell and move, the next cell or "outside".
     neighbours: Vec<[u8; 4]>,
     counts_pairs: bool,
-    learned: Option<Estimator<'a>>,
 }
 
-impl<'a> Window<'a> {
+impl Window {
     /// The most cells. In more, the blank strays too far from some tiles to come back for them.
     pub(super) const CELLS: usize = 169;
 
@@ -54,7 +50,7 @@ impl<'a> Window<'a> {
     pub(super) fn new(
         working: &WorkingBoard,
         area: &Area,
-        scoring: Scoring<'a>,
+        scoring: Scoring,
     ) -> (Self, Vec<Offset>) {
         let (width, height) = (area.columns.len(), area.rows.len());
         let positions: Vec<_> = (0..height as u8)
@@ -82,12 +78,6 @@ impl<'a> Window<'a> {
             .map(|position| offset_at(working, position))
             .chain([NO_TILE])
             .collect();
-        let learned = match scoring {
-            Scoring::Learned(model) => {
-                Some(Estimator::new(model, working.size, working.blank_home))
-            }
-            _ => None,
-        };
         (
             Self {
                 width,
@@ -95,7 +85,6 @@ impl<'a> Window<'a> {
                 positions,
                 neighbours,
                 counts_pairs: matches!(scoring, Scoring::Full),
-                learned,
             },
             offsets,
         )
@@ -109,9 +98,6 @@ impl<'a> Window<'a> {
 
     /// The score, which is zero if every tile is home.
     pub(super) fn score(&self, offsets: &[Offset]) -> i32 {
-        if let Some(learned) = &self.learned {
-            return learned.score(offsets);
-        }
         let tiles = || {
             offsets
                 .iter()
@@ -139,9 +125,6 @@ impl<'a> Window<'a> {
     /// What the score gains if the blank takes `step` from `blank` to `cell`.
     #[inline]
     pub(super) fn change(&self, offsets: &[Offset], blank: usize, cell: usize, step: Move) -> i32 {
-        if let Some(learned) = &self.learned {
-            return learned.change(offsets, blank, cell, step);
-        }
         let (before, after) = (offsets[cell], slid(offsets[cell], step));
         let mut change = distance_cost(after) - distance_cost(before);
         if self.counts_pairs {

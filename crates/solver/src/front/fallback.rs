@@ -1,14 +1,17 @@
 //! Follows a proof, and finds a short solution for whoever watches it or stops it.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use deepen_board::{Moves, Size};
-use deepen_search::{Budget, Limits, Solution, Stage, Status, Stop};
+use deepen_heuristics::pdb::MAX_CELLS;
+use deepen_search::{Limits, Solution, Stage, Status, Stop};
 use web_time::Instant;
 
+use super::reach;
 use super::request::{Found, Request};
 use crate::fast::{self, Anytime, Effort};
-use crate::types::{Engine, Metric, Progress};
+use crate::types::Progress;
 
 /// No proof that is shorter than this pays for a solution that is only there to be shown.
 const FIRST_SOLUTION_AFTER: Duration = Duration::from_secs(3);
@@ -16,29 +19,52 @@ const FIRST_SOLUTION_AFTER: Duration = Duration::from_secs(3);
 const LONGEST_CANCELLED: Duration = Duration::from_secs(2);
 /// What even the briefest search gets for its solution, unless a timeout forbids.
 const LEAST_TIME: Duration = Duration::from_millis(4);
-/// A proof is judged only after this part of its timeout, so that an easy one pays nothing for it.
-const JUDGED_AFTER: u32 = 100;
-/// Up to this many cells a proof is never given up: tables change its forecast too much.
-pub(super) const SMALL_BOARD: usize = 25;
-/// The optimum is taken to be this part of the length of a quick solution.
-const LIKELY_OPTIMUM: f64 = 0.9;
-/// A proof is given up if it is forecast to take this many times the time left. The margin is for
-/// the better tables that it may yet get.
-const OUT_OF_REACH: f64 = 1000.0;
+/// While a solution is being shortened, its length is reported at least this often.
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+/// The least effort for a solution by which a proof is judged.
+const LEAST_EFFORT: Effort = Effort(50_000);
+/// Each solution gets at least this many times the effort of the last.
+const EFFORT_GROWTH: u64 = 4;
 
-/// The part of a timeout that is kept for the search for a short solution. A large board that is
-/// not proved early seldom is at all.
+/// The part of a timeout that is kept for a short solution: enough for the one that a fast solve
+/// finds first. A board without tables that is not proved early seldom is at all, and keeps more.
 fn reserve(size: Size, timeout: Duration) -> Duration {
-    let share = if size.cells() > SMALL_BOARD { 3 } else { 30 };
-    let first_solution = 3 * Effort::full(size).time();
-    (timeout / share).max(first_solution.min(timeout / share.min(10)))
+    let first = Effort::first(size, &Limits::new().timeout(timeout)).time() * 3 / 2;
+    match size.cells() {
+        ..=MAX_CELLS => first,
+        _ => first.max(timeout / 3),
+    }
 }
 
 /// The part of a timeout that the proof gets, so that a short solution is ready within the whole.
 pub(super) fn time_for_proof(size: Size, timeout: Duration) -> Duration {
-    let rest = timeout - reserve(size, timeout);
-    rest.saturating_sub(fast::construction_time(size))
-        .max(timeout / 10)
+    let kept = reserve(size, timeout) + fast::closing_time(size, timeout);
+    timeout.saturating_sub(kept).max(timeout / 10)
+}
+
+/// Shortens `moves` until a limit is reached or they meet `lower_bound`, and counts the states
+/// scored. Whoever listens hears `progress` again and again, with the time and the length updated.
+pub(super) fn shorten(
+    request: &Request<'_>,
+    moves: Moves,
+    (lower_bound, progress): (u32, Option<Progress>),
+    limits: &Limits,
+) -> (Moves, u64) {
+    let (start, last) = (Instant::now(), Cell::new((u32::MAX, Duration::ZERO)));
+    let on_best = |length: u32| {
+        let ((last_length, last_time), now) = (last.get(), start.elapsed());
+        if let (Some(hear), Some(mut progress)) = (request.on_progress, progress)
+            && (length < last_length || now >= last_time + REPORT_INTERVAL)
+        {
+            last.set((length, now));
+            (progress.stage, progress.pass_estimate) = (Stage::Interrupted, None);
+            (progress.lower_bound, progress.best) = (lower_bound, Some(length));
+            progress.stats.elapsed += now;
+            hear(&progress);
+        }
+    };
+    let anytime = Anytime::new(request.board, request.goal, request.options.metric, moves);
+    anytime.improve(lower_bound, (limits, request.options.parallel), &on_best)
 }
 
 /// The best solution found beside a proof.
@@ -46,6 +72,8 @@ pub(super) struct Fallback<'a> {
     request: &'a Request<'a>,
     memory: Option<usize>,
     start: Instant,
+    /// The latest progress of the proof.
+    latest: Option<Progress>,
     best: Option<(u32, Moves)>,
     /// The effort that `best` has had.
     effort: Effort,
@@ -59,6 +87,7 @@ impl<'a> Fallback<'a> {
             request,
             memory,
             start: Instant::now(),
+            latest: None,
             best: None,
             effort: Effort(0),
             is_out_of_reach: false,
@@ -70,16 +99,14 @@ impl<'a> Fallback<'a> {
     /// If it shows that the proof is out of reach, this returns only when the timeout has been spent
     /// on the solution, which also ends the proof.
     pub(super) fn progress(&mut self, progress: &Progress) -> Progress {
+        self.latest = Some(*progress);
         if let Some(left) = self.time_if_out_of_reach(progress) {
             self.is_out_of_reach = true;
             self.spend(left, progress.lower_bound);
         }
         let elapsed = self.start.elapsed();
         if elapsed >= FIRST_SOLUTION_AFTER && self.request.on_progress.is_some() {
-            self.improve(
-                elapsed / 100,
-                Limits::new().cancel(self.request.limits.cancel.clone()),
-            );
+            self.improve_if_worthwhile(Effort::lasting(elapsed / 100), self.limits(None));
         }
         let (mut progress, own) = (*progress, self.best.as_ref().map(|best| best.0));
         progress.stats.elapsed = elapsed;
@@ -87,75 +114,68 @@ impl<'a> Fallback<'a> {
         progress
     }
 
-    /// Whether the proof may be given up early. That is not for a search whose engine, depth or
-    /// node limit the caller chose, or whose work a checkpoint keeps.
-    pub(super) fn may_give_up(request: &Request<'_>) -> bool {
-        #[cfg(feature = "checkpoint")]
-        if request.sharing.session.is_some() {
-            return false;
-        }
-        let options = request.options;
-        options.best_effort
-            && request.limits.timeout.is_some()
-            && request.limits.max_nodes.is_none()
-            && request.board.size().cells() > SMALL_BOARD
-            && options.engine == Engine::Auto
-            && options.max_depth.is_none()
-            && options.trace.is_none()
+    /// The limits of a search for a solution that may take this long.
+    fn limits(&self, time: Option<Duration>) -> Limits {
+        let limits = Limits::new().cancel(self.request.limits.cancel.clone());
+        limits.max_memory(self.memory).timeout(time)
     }
 
     /// The time left, if a pass has just ended and those up to the optimum would take far longer.
+    ///
+    /// A poor solution makes the optimum look far away. So it is improved for as long as the proof
+    /// looks out of reach, and a proof that is within reach loses little time to it.
     fn time_if_out_of_reach(&mut self, progress: &Progress) -> Option<Duration> {
-        let (timeout, next_pass) = (self.request.limits.timeout?, progress.pass_estimate?);
+        let (request, start) = (self.request, Instant::now());
         // The tables of a batch count towards no board's timeout.
-        let spent = match self.request.waiting {
+        let spent = match request.waiting {
             0 => self.start.elapsed(),
             _ => progress.stats.elapsed,
         };
-        if progress.stage != Stage::Completed
-            || self.is_out_of_reach
-            || spent < timeout / JUDGED_AFTER
-            || !Self::may_give_up(self.request)
+        let forecast = reach::Forecast::new(request, progress, spent)?;
+        let (size, timeout) = (request.board.size(), request.limits.timeout?);
+        let left = timeout.checked_sub(spent + fast::closing_time(size, timeout))?;
+        let enough = Effort::lasting(left / 16).min(Effort::full(size));
+        while !self.is_out_of_reach
+            && self
+                .best
+                .as_ref()
+                .is_none_or(|it| forecast.is_out_of_reach(it.0))
         {
-            return None;
+            if self.effort >= enough {
+                return Some(left.saturating_sub(start.elapsed()));
+            }
+            let effort = Effort(EFFORT_GROWTH * self.effort.0).max(LEAST_EFFORT);
+            let effort = if 2 * effort.0 > enough.0 {
+                enough
+            } else {
+                effort
+            };
+            self.improve(
+                effort,
+                self.limits(Some(left.saturating_sub(start.elapsed()))),
+            );
         }
-        let (start, left) = (Instant::now(), timeout.checked_sub(spent)?);
-        let limits = Limits::new().cancel(self.request.limits.cancel.clone());
-        self.improve(spent / 4, limits.timeout(left / 4));
-        // A low estimate of the factor by which the work grows with each move of the bound.
-        let growth: f64 = match self.request.options.metric {
-            Metric::SingleTile => 2.5,
-            Metric::MultiTile => 4.0,
-        };
-        let optimum = LIKELY_OPTIMUM * f64::from(self.best.as_ref()?.0);
-        let seconds =
-            next_pass.as_secs_f64() * growth.powf(optimum - f64::from(progress.lower_bound));
-        let overrun = fast::construction_time(self.request.board.size());
-        (seconds > OUT_OF_REACH * left.as_secs_f64())
-            .then(|| left.saturating_sub(start.elapsed() + overrun))
+        None
     }
 
-    /// Finds the solution that a fast solve would, if there is time, and shortens it in the rest.
+    /// Finds the solution that a fast solve would, and shortens it in the rest of `time`.
     fn spend(&mut self, time: Duration, lower_bound: u32) {
-        let Request {
-            board,
-            goal,
-            options,
-            limits,
-            ..
-        } = *self.request;
-        let start = Instant::now();
-        let limits = (Limits::new().cancel(limits.cancel.clone())).max_memory(self.memory);
-        // A search that is cut short does far worse than one that was planned to be shorter.
-        self.improve(
-            (time / 2).max(LEAST_TIME.min(time)),
-            limits.clone().timeout(time),
+        let (start, request) = (Instant::now(), self.request);
+        let (effort, limits) = (
+            Effort::first(request.board.size(), request.limits),
+            self.limits(Some(time)),
         );
+        if effort != self.effort {
+            self.improve(effort, limits.clone());
+        }
+        let progress = self.latest.map(|mut progress| {
+            progress.stats.elapsed = self.start.elapsed();
+            progress
+        });
         self.best = self.best.take().map(|(_, moves)| {
-            let limits = limits.timeout(time.saturating_sub(start.elapsed()));
-            let anytime = Anytime::new(board, goal, options.metric, moves);
-            let (moves, _) = anytime.improve(lower_bound, &limits, options.parallel);
-            (options.metric.length(&moves), moves)
+            let limits = limits.less_time(start.elapsed());
+            let (moves, _) = shorten(request, moves, (lower_bound, progress), &limits);
+            (request.options.metric.length(&moves), moves)
         });
     }
 
@@ -177,18 +197,23 @@ impl<'a> Fallback<'a> {
             Status::Stopped(Stop::Cancelled) => found.stats.elapsed.min(LONGEST_CANCELLED) / 10,
             Status::Stopped(_) => found.stats.elapsed / 10,
         };
-        // A search that is cut short does far worse than one that was planned to be shorter.
-        let planned = reserve.map_or(Duration::MAX, |reserve| reserve * 2 / 3);
         let start = Instant::now();
         match (found.status, reserve) {
             _ if self.is_out_of_reach => {}
             (Status::Stopped(Stop::Timeout), Some(reserve)) => {
                 self.spend(reserve, found.lower_bound);
             }
-            _ => self.improve(
-                time.max(LEAST_TIME).min(planned),
-                Limits::new().timeout(reserve),
-            ),
+            _ => {
+                let limits = self.limits(reserve).cancel(None);
+                let planned = Effort::first(
+                    self.request.board.size(),
+                    &Limits::new().timeout(self.request.limits.timeout),
+                );
+                self.improve_if_worthwhile(
+                    Effort::lasting(time.max(LEAST_TIME)).min(planned),
+                    limits,
+                );
+            }
         }
         found.stats.elapsed += start.elapsed();
         if let Some((cost, moves)) = self.best
@@ -199,25 +224,27 @@ impl<'a> Fallback<'a> {
         }
     }
 
-    /// Looks for a shorter solution for about this long, if that is enough longer than the last
-    /// time to be likely to find one.
-    fn improve(&mut self, time: Duration, limits: Limits) {
+    /// Looks for a shorter solution with up to this effort, if that is enough more than the last to
+    /// be likely to find one.
+    fn improve_if_worthwhile(&mut self, effort: Effort, limits: Limits) {
+        let full = Effort::full(self.request.board.size());
+        if self.effort < full && effort >= Effort(EFFORT_GROWTH * self.effort.0).min(full) {
+            self.improve(effort.min(full), limits);
+        }
+    }
+
+    fn improve(&mut self, effort: Effort, limits: Limits) {
         let Request {
             board,
             goal,
             options,
             ..
         } = *self.request;
-        let effort = Effort::lasting(time).min(Effort::full(board.size()));
-        let worthwhile = Effort(4 * self.effort.0).min(Effort::full(board.size()));
-        if !options.best_effort || effort < worthwhile || self.effort == Effort::full(board.size())
-        {
-            return;
-        }
         self.effort = effort;
-        let budget = Budget::start(&limits.max_memory(self.memory));
-        let (moves, _) = fast::solve(board, goal, options.metric, effort, &budget);
-        let found = (options.metric.length(&moves), moves);
-        self.best = Some(self.best.take().into_iter().fold(found, Ord::min));
+        if options.best_effort {
+            let (moves, _) = fast::solve([board, goal], options.metric, effort, &limits);
+            let found = (options.metric.length(&moves), moves);
+            self.best = Some(self.best.take().into_iter().fold(found, Ord::min));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The solver as its users see it: options in, a checked report out.
 
 mod fallback;
+mod reach;
 mod report;
 mod request;
 mod route;
@@ -31,7 +32,9 @@ use crate::sharing::Sharing;
 use crate::stm::TileTables;
 use crate::types::{Config, Error, Metric, Options, Progress, Report};
 
-/// What the proof for a board without tables gets, unless the caller sets a timeout.
+/// Up to this many cells, any board can be proved, and a search has no timeout by default.
+const SMALL_BOARD: usize = 25;
+/// What the proof for a larger board gets, unless the caller sets a timeout.
 const LARGE_BOARD_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Solves a board in the fewest moves, for the blank-last goal.
@@ -145,10 +148,11 @@ impl Solver {
     /// solve has to.
     ///
     /// # Errors
-    /// If the goal has more than 64 cells, the system refuses memory, or `cancel` is used.
+    /// If the goal has more than 64 cells, or 25 in the multi-tile metric; if the system refuses
+    /// memory; or if `cancel` is used.
     pub fn prepare(&self, goal: &Board, metric: Metric, cancel: &Cancel) -> Result<(), Error> {
         Ok(match metric {
-            _ if goal.size().cells() > MAX_CELLS => {
+            Metric::SingleTile if goal.size().cells() > MAX_CELLS => {
                 Err(TableError::from(pdb::Error::BoardTooLarge(goal.size())))
             }
             Metric::SingleTile => self.tile_tables.prepare(goal, cancel),
@@ -246,7 +250,7 @@ impl Solver {
             let progress = fallback.borrow_mut().progress(progress);
             request.on_progress.inspect(|hear| hear(&progress));
         };
-        let listens = request.on_progress.is_some() || Fallback::may_give_up(request);
+        let listens = request.on_progress.is_some() || reach::may_give_up(request);
         let shorter = (limits.timeout.filter(|_| request.options.best_effort)).map(|timeout| {
             limits
                 .clone()
@@ -271,7 +275,7 @@ impl Solver {
 
 fn limits_for<'a>(board: &Board, options: &'a Options) -> Cow<'a, Limits> {
     let limits = &options.limits;
-    if !options.fast && limits.timeout.is_none() && board.size().cells() > fallback::SMALL_BOARD {
+    if !options.fast && limits.timeout.is_none() && board.size().cells() > SMALL_BOARD {
         Cow::Owned(limits.clone().timeout(LARGE_BOARD_TIMEOUT))
     } else {
         Cow::Borrowed(limits)

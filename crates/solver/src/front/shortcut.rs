@@ -1,13 +1,16 @@
 //! [`Options::fast`]: a brief try at a proof, and then a short solution without one.
 //! [`Options::within`] goes on from there, to prove as much of a lower bound as its share needs.
 
+use std::cell::Cell;
+
 use deepen_search::{Budget, Cancel, Solution, Status, Stop};
 
 use super::Solver;
+use super::fallback::shorten;
 use super::request::{Found, Request};
-use crate::fast::{self, Anytime, Effort};
+use crate::fast::{self, Effort};
 use crate::sharing::Sharing;
-use crate::types::{Engine, Error, Heuristic, Metric, Options};
+use crate::types::{Engine, Error, Heuristic, Metric, Options, Progress};
 
 /// Up to this size, tables are cheap, and a proof is usually quicker than a good guess.
 const EASY_CELLS: usize = 16;
@@ -17,7 +20,8 @@ const TRIAL_NODES: u64 = 100_000;
 
 impl Solver {
     pub(super) fn shortcut(&self, request: &Request<'_>) -> Result<Found, Error> {
-        let mut found = self.trial(request)?;
+        let latest = Cell::new(None);
+        let mut found = self.trial(request, &|progress| latest.set(Some(*progress)))?;
         if matches!(
             found.outcome.status,
             Status::Solved | Status::Stopped(Stop::Ceiling)
@@ -28,36 +32,26 @@ impl Solver {
             request.board.size(),
             request.limits.after(&found.outcome.stats),
         );
-        limits.timeout =
-            (limits.timeout).map(|timeout| timeout.saturating_sub(fast::construction_time(size)));
+        let closing = (request.limits.timeout).map(|timeout| fast::closing_time(size, timeout));
+        limits = limits.less_time(closing.unwrap_or_default());
         limits.max_memory = self.beam_memory(request);
-        // Work that is planned to fit the limits does far better than work that they cut short.
-        let by_time = limits.timeout.map(|timeout| Effort::lasting(timeout / 2));
-        let by_nodes = limits.max_nodes.map(|nodes| Effort(nodes / 2));
-        let effort = by_time
-            .into_iter()
-            .chain(by_nodes)
-            .fold(Effort::full(size), Effort::min);
-        let budget = Budget::start(&limits);
-        let (mut moves, mut states) = fast::solve(
-            request.board,
-            request.goal,
-            request.options.metric,
-            effort,
-            &budget,
-        );
+        let (effort, budget) = (Effort::first(size, request.limits), Budget::start(&limits));
+        let ends = [request.board, request.goal];
+        let (mut moves, mut states) = fast::solve(ends, request.options.metric, effort, &limits);
         // Once there is a whole solution, the timeout only ends its improvement.
         let mut stop = budget.check();
-        if let (Ok(()), Some(timeout), true) = (stop, limits.timeout, request.options.fast) {
-            let left = (limits.clone())
-                .timeout(timeout.saturating_sub(budget.elapsed()))
+        if limits.max_nodes.is_some_and(|most| states > most) {
+            stop = stop.and(Err(Stop::Nodes));
+        }
+        if stop.is_ok() && limits.timeout.is_some() && request.options.fast {
+            let left = (limits.less_time(budget.elapsed()))
                 .max_nodes(limits.max_nodes.map(|nodes| nodes.saturating_sub(states)));
-            let Options {
-                metric, parallel, ..
-            } = *request.options;
-            let anytime = Anytime::new(request.board, request.goal, metric, moves);
+            let progress = latest.get().map(|mut progress: Progress| {
+                progress.stats.elapsed = found.outcome.stats.elapsed + budget.elapsed();
+                progress
+            });
             let more;
-            (moves, more) = anytime.improve(found.outcome.lower_bound, &left, parallel);
+            (moves, more) = shorten(request, moves, (found.outcome.lower_bound, progress), &left);
             states += more;
             if limits.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
                 stop = Err(Stop::Cancelled);
@@ -114,7 +108,11 @@ impl Solver {
     }
 
     /// An optimal search on a small part of the limits.
-    fn trial(&self, request: &Request<'_>) -> Result<Found, Error> {
+    fn trial(
+        &self,
+        request: &Request<'_>,
+        on_progress: &dyn Fn(&Progress),
+    ) -> Result<Found, Error> {
         let (engine, nodes) = match request.options.metric {
             Metric::SingleTile if request.board.size().cells() <= EASY_CELLS => {
                 (Engine::Auto, EASY_NODES)
@@ -136,7 +134,7 @@ impl Solver {
         self.search(&Request {
             options,
             limits,
-            on_progress: None,
+            on_progress: request.on_progress.and(Some(on_progress)),
             // A trial must not take the place of a saved pass.
             sharing: Sharing::local(false),
             ..*request

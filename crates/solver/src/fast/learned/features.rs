@@ -9,16 +9,20 @@ use std::sync::LazyLock;
 
 use deepen_board::Size;
 
-/// The longest side for which a [`key`] fits in seven bits.
-pub(super) const MAX_SIDE: usize = 11;
-/// More than the number of relations.
-pub(super) const RELATIONS: usize = 512;
+/// The longest side of a board.
+const MAX_SIDE: usize = 11;
+const KEYS: usize = MAX_SIDE * MAX_SIDE;
 /// Pairs that are this far apart along an axis, or farther, are not told apart.
 const FAR: i8 = 3;
 
 /// A tile as seen along one axis: its row and its home row, or its column and its home column.
 pub(super) fn key(at: usize, home: usize) -> u8 {
     (at * MAX_SIDE + home) as u8
+}
+
+/// A tile's [`key`] along each axis.
+pub(super) fn keys(size: Size, cell: usize, home: usize) -> [u8; 2] {
+    [Size::row, Size::column].map(|axis| key(axis(size, cell), axis(size, home)))
 }
 
 /// Along one axis: a tile's place, its home, another tile's place, and that tile's home.
@@ -92,8 +96,7 @@ impl Family {
 /// The numbering of all features.
 pub(super) struct Features {
     /// For the keys of two tiles, their relation along that axis: all that any family sees of them.
-    /// Relations are numbered from 1, and 0 stands where the second key is not a tile's.
-    pub(super) relations: Vec<[u16; 256]>,
+    pub(super) relations: Vec<[u16; KEYS]>,
     families: [Family; 3],
     /// The number of features of pairs. Those of single tiles follow them.
     of_pairs: usize,
@@ -108,14 +111,14 @@ impl Features {
     fn new() -> Self {
         let places = |key: usize| [key / MAX_SIDE, key % MAX_SIDE].map(|place| place as i8);
         let (mut numbers, mut examples) = (BTreeMap::new(), Vec::new());
-        let mut relations = vec![[0; 256]; MAX_SIDE * MAX_SIDE];
+        let mut relations = vec![[0; KEYS]; KEYS];
         for (first, row) in relations.iter_mut().enumerate() {
-            for (second, relation) in row[..MAX_SIDE * MAX_SIDE].iter_mut().enumerate() {
+            for (second, relation) in row.iter_mut().enumerate() {
                 let ([a, a_home], [b, b_home]) = (places(first), places(second));
                 let pair = [a, a_home, b, b_home];
                 let digits = order(pair).into_iter().chain(spacing(pair));
                 let seen = digits.fold(0, |seen, digit| 8 * seen + i64::from(digit));
-                *relation = 1 + number(&mut numbers, seen) as u16;
+                *relation = number(&mut numbers, seen) as u16;
                 examples.resize(numbers.len(), pair);
             }
         }
@@ -134,11 +137,20 @@ impl Features {
         self.families[0].views.len()
     }
 
-    /// The features of two tiles with these relations along the two axes, and then the feature
-    /// that they would have if the first were the blank.
-    pub(super) fn of_pair(&self, relations: [usize; 2]) -> [usize; 3] {
-        let relations = relations.map(|relation| relation - 1);
-        (self.families.each_ref()).map(|family| family.feature(relations))
+    /// The relations of two tiles with these keys.
+    pub(super) fn relate(&self, first: [u8; 2], second: [u8; 2]) -> [usize; 2] {
+        [0, 1]
+            .map(|axis| self.relations[usize::from(first[axis])][usize::from(second[axis])].into())
+    }
+
+    /// The features of two tiles with these relations.
+    pub(super) fn of_pair(&self, relations: [usize; 2]) -> impl Iterator<Item = usize> {
+        (self.families[..2].iter()).map(move |family| family.feature(relations))
+    }
+
+    /// The feature of the blank and a tile with these relations.
+    pub(super) fn of_blank(&self, relations: [usize; 2]) -> usize {
+        self.families[2].feature(relations)
     }
 
     /// Lists the features of the tile in `cell` on its own. It may be the blank.
@@ -168,38 +180,40 @@ impl Features {
         }
     }
 
-    /// Lists the features of a board, given the home of the tile in each cell.
+    /// Lists the features of a board with the sign 1, and those of the goal with the sign -1.
     pub(super) fn of_board(
+        &self,
+        size: Size,
+        homes: &[u8],
+        blank_home: usize,
+        mut list: impl FnMut(usize, i32),
+    ) {
+        let homes = Vec::from_iter(homes.iter().map(|&home| usize::from(home)));
+        for (homes, sign) in [(homes, 1), ((0..size.cells()).collect(), -1)] {
+            self.of_tiles(size, &homes, blank_home, |feature| list(feature, sign));
+        }
+    }
+
+    fn of_tiles(
         &self,
         size: Size,
         homes: &[usize],
         blank_home: usize,
         mut list: impl FnMut(usize),
     ) {
-        let keys = |(cell, &home)| {
-            [Size::row, Size::column].map(|axis| key(axis(size, cell), axis(size, home)).into())
-        };
-        let keys: Vec<[usize; 2]> = homes.iter().enumerate().map(keys).collect();
+        let keys = Vec::from_iter((0..homes.len()).map(|cell| keys(size, cell, homes[cell])));
         for (cell, &home) in homes.iter().enumerate() {
             self.of_tile(size, [cell, home, blank_home], &mut list);
             let first = if home == blank_home { 0 } else { cell };
             for other in (first..homes.len()).filter(|&it| it != cell && homes[it] != blank_home) {
-                let relation = |axis: usize| self.relations[keys[cell][axis]][keys[other][axis]];
-                let [order, spacing, blank] = self.of_pair([0, 1].map(|it| relation(it).into()));
+                let relations = self.relate(keys[cell], keys[other]);
                 if home == blank_home {
-                    list(blank);
+                    list(self.of_blank(relations));
                 } else {
-                    list(order);
-                    list(spacing);
+                    self.of_pair(relations).for_each(&mut list);
                 }
             }
         }
-    }
-
-    /// The first of the features that count the steps from a tile to its home.
-    #[cfg(test)]
-    pub(super) fn first_step(&self) -> usize {
-        self.of_pairs + SINGLE[1]
     }
 
     /// The number of features.
