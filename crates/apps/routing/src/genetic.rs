@@ -32,6 +32,9 @@ const REPAIR_RATE: f64 = 0.5;
 const REPAIR: f64 = 10.0;
 
 /// What is done to a child after crossover and mutation.
+///
+/// Large instances with long routes are annealed instead. There the choices are no exchanges of legs
+/// between steps, exchanges of two legs, and iterative deepening over exchanges of up to five.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Improvement {
     /// Nothing: the genetic algorithm alone.

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod annealing;
 mod chain;
 mod crossover;
 #[cfg(test)]

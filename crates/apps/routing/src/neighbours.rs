@@ -1,7 +1,5 @@
 //! Each customer's nearest neighbours, found with a k-d tree.
 
-use std::collections::BinaryHeap;
-
 use rayon::prelude::*;
 
 use crate::network::Node;
@@ -18,7 +16,7 @@ pub(crate) fn nearest(instance: &Instance, count: usize) -> Vec<Vec<Node>> {
             tree: &tree,
             position,
             count,
-            best: BinaryHeap::new(),
+            best: Vec::with_capacity(count + 1),
         };
         let node = tree[position].1;
         if instance.is_euclidean() {
@@ -28,8 +26,7 @@ pub(crate) fn nearest(instance: &Instance, count: usize) -> Vec<Vec<Node>> {
                 .chain(1..node)
                 .for_each(|other| query.offer(instance.length(node, other), other));
         }
-        let sorted = query.best.into_sorted_vec().into_iter();
-        (node, sorted.map(|(_, other)| other).collect())
+        (node, query.best.iter().map(|&(_, other)| other).collect())
     });
     for (node, list) in found.collect::<Vec<_>>() {
         lists[node] = list;
@@ -58,23 +55,27 @@ struct Query<'a> {
     tree: &'a [(Point, Node)],
     position: usize,
     count: usize,
-    /// The closest so far. Floats that are not negative are ordered as their bits are.
-    best: BinaryHeap<(u64, Node)>,
+    /// The closest so far, nearest first.
+    best: Vec<(f64, Node)>,
 }
 
 impl Query<'_> {
     /// Ties lose, so that many customers at one address end each other's searches at once.
     fn would_take(&self, distance: f64) -> bool {
         self.best.len() < self.count
-            || (self.best.peek()).is_some_and(|farthest| distance.to_bits() < farthest.0)
+            || (self.best.last()).is_some_and(|farthest| distance < farthest.0)
     }
 
     fn offer(&mut self, distance: f64, customer: Node) {
         if self.would_take(distance) {
-            self.best.push((distance.to_bits(), customer));
-            if self.best.len() > self.count {
-                self.best.pop();
+            let mut at = self.best.len();
+            self.best.push((distance, customer));
+            while at > 0 && self.best[at - 1].0 > distance {
+                self.best[at] = self.best[at - 1];
+                at -= 1;
             }
+            self.best[at] = (distance, customer);
+            self.best.truncate(self.count);
         }
     }
 

@@ -31,6 +31,16 @@ pub(crate) struct Network {
 impl Network {
     /// It keeps a table of the distances if that takes no more than `memory` bytes.
     pub(crate) fn new(instance: Instance, memory: usize) -> Self {
+        let neighbours = neighbours::nearest(&instance, NEIGHBOURS);
+        Self::with_neighbours(instance, memory, neighbours)
+    }
+
+    /// The same, with each node's neighbours given.
+    pub(crate) fn with_neighbours(
+        instance: Instance,
+        memory: usize,
+        neighbours: Vec<Vec<Node>>,
+    ) -> Self {
         let nodes = instance.nodes.len();
         let mut table = Vec::new();
         if size_of::<i32>() * nodes.pow(2) <= memory.min(MAX_TABLE) {
@@ -40,7 +50,7 @@ impl Network {
             }
         }
         Self {
-            neighbours: neighbours::nearest(&instance, NEIGHBOURS),
+            neighbours,
             table,
             demands: instance
                 .nodes
@@ -66,6 +76,19 @@ impl Network {
     #[inline]
     pub(crate) fn distance(&self, from: Node, to: Node) -> Cost {
         match self.table.get(from * self.nodes() + to) {
+            Some(&distance) => distance.into(),
+            None => self.measure(from, to),
+        }
+    }
+
+    /// The distance from `from` to any node.
+    #[inline]
+    pub(crate) fn distances(&self, from: Node) -> impl Fn(Node) -> Cost {
+        let row = self
+            .table
+            .get(from * self.nodes()..(from + 1) * self.nodes())
+            .unwrap_or_default();
+        move |to| match row.get(to) {
             Some(&distance) => distance.into(),
             None => self.measure(from, to),
         }

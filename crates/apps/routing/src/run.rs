@@ -12,11 +12,11 @@ const DEFAULT_ITERATIONS: u64 = 100_000;
 /// The limits in force, and the iterations made under them.
 pub(crate) struct Run<'a> {
     pub(crate) budget: Budget,
-    max_iterations: u64,
+    pub(crate) max_iterations: u64,
     pub(crate) iterations: u64,
     /// The units in a distance of 1.
     scale: f64,
-    on_progress: &'a mut dyn FnMut(u64, f64),
+    pub(crate) on_progress: &'a mut dyn FnMut(u64, f64),
 }
 
 impl<'a> Run<'a> {

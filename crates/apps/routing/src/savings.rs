@@ -13,6 +13,10 @@ use crate::{Random, neighbours};
 const WIDE: usize = 40;
 /// Its weight on the new leg. Above 1, routes go round the depot less and fill their own area more.
 const SHAPE: f64 = 1.3;
+/// The weight on how far a new leg leads to or from the depot (Paessens' parameter).
+const RADIAL: f64 = 0.4;
+/// Savings are rounded to one part in this many of a unit.
+const PRECISION: f64 = 16.0;
 
 /// The most routes whose ends are all compared, when they outnumber the fleet.
 const MOST_JOINED: usize = 500;
@@ -43,8 +47,26 @@ pub(crate) fn wide_plan(network: &Network, penalty: Penalty) -> Plan<'_> {
     )
 }
 
+/// Routes from the network's own neighbours, which favour legs to or from the depot.
+pub(crate) fn radial_routes(network: &Network) -> Vec<Vec<Node>> {
+    let mut links = links(network, |a| network.neighbours(a), || SHAPE);
+    let from_depot = Vec::from_iter((0..network.nodes()).map(network.distances(DEPOT)));
+    for (saving, a, b) in &mut links {
+        let radial = (from_depot[*a as Node] - from_depot[*b as Node]).abs();
+        *saving -= (RADIAL * PRECISION * radial as f64) as Cost;
+    }
+    all_joined(network, links)
+}
+
 fn joined(network: &Network, penalty: Penalty, links: Vec<Link>) -> Plan<'_> {
     let mut plan = Plan::new(network, penalty, []);
+    for customers in all_joined(network, links) {
+        plan.set_route(plan.spare_route(), customers);
+    }
+    plan
+}
+
+fn all_joined(network: &Network, links: Vec<Link>) -> Vec<Vec<Node>> {
     let singles = network.customers().map(|node| vec![node]).collect();
     let mut found = routes(network, singles, links);
     // No neighbours join two distant clusters, so any end may then be linked to any other.
@@ -58,14 +80,15 @@ fn joined(network: &Network, penalty: Penalty, links: Vec<Link>) -> Plan<'_> {
         let earlier = |a| &ends[..ends.binary_search(&a).unwrap_or(0)];
         found = routes(network, found, self::links(network, earlier, || 1.0));
     }
-    for customers in found {
-        plan.set_route(plan.spare_route(), customers);
-    }
-    plan
+    found
 }
 
 /// Joins routes end to end where that saves most.
-fn routes(network: &Network, mut routes: Vec<Vec<Node>>, links: Vec<Link>) -> Vec<Vec<Node>> {
+fn routes(network: &Network, mut routes: Vec<Vec<Node>>, mut links: Vec<Link>) -> Vec<Vec<Node>> {
+    // One wide integer compares faster than a tuple.
+    links.sort_unstable_by_key(|&(saving, a, b)| {
+        i128::from(saving) << 64 | i128::from(a) << 32 | i128::from(b)
+    });
     let (mut loads, mut durations) = (Vec::<Load>::new(), Vec::<Cost>::new());
     // Kept up to date for the ends of routes, and `None` for customers in between.
     let mut route_of = vec![None; network.nodes()];
@@ -104,7 +127,7 @@ fn routes(network: &Network, mut routes: Vec<Vec<Node>>, links: Vec<Link>) -> Ve
     routes
 }
 
-/// The links between neighbours, by falling saving.
+/// The links between neighbours.
 fn links<'n>(
     network: &Network,
     neighbours: impl Fn(Node) -> &'n [Node],
@@ -115,10 +138,9 @@ fn links<'n>(
         for &b in neighbours(a) {
             let spared = network.distance(DEPOT, a) + network.distance(DEPOT, b);
             let saving = spared as f64 - weight() * network.distance(a, b) as f64;
-            links.push((-(saving * 16.0) as Cost, a as u32, b as u32));
+            links.push((-(saving * PRECISION) as Cost, a as u32, b as u32));
         }
     }
-    links.sort_unstable();
     links
 }
 

@@ -4,14 +4,12 @@ use std::time::Duration;
 
 use deepen_search::{Limits, Stop};
 
+use crate::annealing::Rounds;
 use crate::genetic::{Context, Evolution};
 use crate::network::Node;
 use crate::run::Run;
-use crate::subproblems::Subproblems;
+use crate::subproblems::{LARGEST_WHOLE, Subproblems};
 use crate::{Improvement, Instance, Solution, SolutionError};
-
-/// An instance with more customers is improved a few routes at a time.
-const LARGEST_WHOLE: usize = 1000;
 
 /// The end of a run.
 #[derive(Clone, Debug)]
@@ -19,7 +17,8 @@ const LARGEST_WHOLE: usize = 1000;
 pub struct Report {
     /// The best solution found. Nothing proves it optimal.
     pub solution: Solution,
-    /// The solutions that were built or bred. A run with the same seed and this node limit ends
+    /// The solutions that were built or bred or, in annealing, the batches of 16 steps.
+    /// A run with the same seed and this node limit ends
     /// with the same solution.
     pub iterations: u64,
     /// The limit that ended the run, or `None` if it ran out of [patience](Solver::patience) or
@@ -29,7 +28,7 @@ pub struct Report {
     pub elapsed: Duration,
 }
 
-/// The genetic algorithm's settings.
+/// The settings of the search.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Solver {
     seed: u64,
@@ -81,7 +80,7 @@ impl Solver {
     }
 
     /// Like [`solve`](Self::solve), and tells `on_progress` the iterations so far and the best cost
-    /// after each generation.
+    /// after each generation or annealing.
     ///
     /// # Errors
     ///
@@ -108,6 +107,11 @@ impl Solver {
     }
 
     fn search(&self, instance: &Instance, run: &mut Run) -> (Option<Vec<Vec<Node>>>, Option<Stop>) {
+        if let Some(rounds) = Rounds::new(instance, self.improvement, self.seed, run.max_iterations)
+        {
+            let (routes, stop) = rounds.run(run);
+            return (routes, Some(stop));
+        }
         let network = run.network(instance.clone());
         let mut context = Context::new(&network, self.improvement, self.seed);
         if network.customers().len() > LARGEST_WHOLE

@@ -13,6 +13,8 @@ use crate::population::Individual;
 use crate::run::Run;
 use crate::{Instance, Random};
 
+/// An instance with more customers is improved a few routes at a time.
+pub(crate) const LARGEST_WHOLE: usize = 1000;
 /// The fewest customers in a subproblem.
 const CUSTOMERS: usize = 150;
 /// The fewest routes in a subproblem, if there are so many.

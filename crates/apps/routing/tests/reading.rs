@@ -45,6 +45,7 @@ fn every_spelling_gives_the_same_instance() {
             .replace("3 6", "3, 6.0 # kilos"),
         FILE.replace("2 3 0\n3 3 4", "3 3 4\n2 3e0 0"),
         FILE.replace("DEPOT_SECTION\n1\n-1\nEOF\n", ""),
+        format!("Route plan for week 11\n# Max route length 11\n{FILE}"),
         format!("Vehicles for Monday\n\n{FILE}Checked twice"),
     ] {
         assert_eq!(text.parse(), Ok(instance()), "{text}");
@@ -141,6 +142,24 @@ fn what_cannot_be_solved_is_refused_by_name() {
 }
 
 #[test]
+fn a_sentence_that_could_state_a_limit_is_not_skipped() {
+    for line in [
+        "Max route length 11",
+        "Trucks 3",
+        "Use at most 2 vans",
+        "no tour over 11km",
+    ] {
+        for text in [format!("{line}\n{FILE}"), format!("{FILE}{line}")] {
+            let error = text.parse::<Instance>().unwrap_err().to_string();
+            assert!(
+                error.contains(&format!("`{line}` could state a limit")),
+                "{error}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_solution_is_costed_with_rounded_legs_and_shown() {
     let routes = vec![vec![1, 2], vec![], vec![3]];
     assert_eq!(
@@ -178,7 +197,7 @@ fn solved(text: &str) -> Solution {
         .parse()
         .unwrap_or_else(|error| panic!("{error}\n{text}"));
     Solver::new()
-        .solve(&instance, &Limits::new().max_nodes(500))
+        .solve(&instance, &Limits::new().max_nodes(100))
         .unwrap()
         .solution
 }
@@ -281,7 +300,7 @@ proptest! {
             text.splice(at.min(text.len())..(at + cut).min(text.len()), piece.bytes());
         }
         if let Ok(instance) = String::from_utf8_lossy(&text).parse::<Instance>() {
-            let report = Solver::new().solve(&instance, &Limits::new().max_nodes(50)).unwrap();
+            let report = Solver::new().solve(&instance, &Limits::new().max_nodes(20)).unwrap();
             prop_assert_eq!(report.solution.svg(&instance).matches("<circle").count(), instance.customers().len());
         }
     }

@@ -118,6 +118,60 @@ fn subproblems_improve_a_large_instance_the_same_way_in_any_memory() {
     assert_eq!(frugal.solution, report.solution);
 }
 
+/// Enough customers for annealing, of whom a vehicle serves about `route_size`.
+fn long_routes(customers: u32, route_size: u32) -> Instance {
+    let places = (0..customers).map(|i| (i * i * 37 % 1009, i * i % 1013 * i % 1013, 1 + i % 3));
+    instance(places, 2 * route_size)
+}
+
+#[test]
+fn annealing_is_repeated_by_its_count_of_iterations() {
+    let (instance, mut costs) = (long_routes(1100, 60), Vec::new());
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(3)
+        .build()
+        .unwrap();
+    for milliseconds in [0, 150] {
+        let limits = Limits::new().timeout(std::time::Duration::from_millis(milliseconds));
+        let timed = pool
+            .install(|| Solver::new().solve(&instance, &limits))
+            .unwrap();
+        assert_eq!(
+            run(Solver::new(), &instance, timed.iterations).solution,
+            timed.solution
+        );
+    }
+    let report = Solver::new()
+        .solve_with_progress(&instance, &Limits::new().max_nodes(1500), |_, cost| {
+            costs.push(cost)
+        })
+        .unwrap();
+    assert!(costs.is_sorted_by(|earlier, later| earlier >= later));
+    assert_eq!(
+        (report.iterations, costs.last()),
+        (1500, Some(&report.solution.distance()))
+    );
+}
+
+#[test]
+fn annealing_shortens_routes_within_a_fleet_and_a_length() {
+    let free = long_routes(600, 100).with_max_length(3500.0).unwrap();
+    let first = run(Solver::new(), &free, 0).solution;
+    let limited = free.with_vehicles(first.routes().len()).unwrap();
+    assert!(run(Solver::new(), &limited, 1000).solution.cost() < first.cost());
+}
+
+#[test]
+fn deepening_shortens_a_long_tour_more_than_local_search_does() {
+    let tour = long_routes(600, 1000).with_vehicles(1).unwrap();
+    let cost = |improvement| {
+        run(Solver::new().improvement(improvement), &tour, 300)
+            .solution
+            .cost()
+    };
+    assert!(cost(Improvement::Deepening) < cost(Improvement::LocalSearch));
+}
+
 #[test]
 fn a_tiny_instance_outlasts_patience_before_any_limit() {
     let instance = scattered(5);

@@ -40,7 +40,7 @@ pub(crate) struct Args {
     /// Seed of the random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Stop after this many solutions; a seed then always gives the same routes
+    /// Stop after this many iterations; a seed then always gives the same routes
     #[arg(
         long,
         value_name = "N",
@@ -48,7 +48,7 @@ pub(crate) struct Args {
         help_heading = "Limits"
     )]
     iterations: Option<u64>,
-    /// What is done to each solution that the genetic algorithm breeds
+    /// What is done to each bred solution, or between steps of annealing
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
     improve: Improve,
     /// How legs are measured [default: exact if coordinates have decimals, else rounded]
@@ -72,7 +72,7 @@ enum Improve {
     None,
     /// Local search
     LocalSearch,
-    /// Local search, then iterative deepening on the elite
+    /// Local search, then iterative deepening
     #[default]
     Deepening,
 }

@@ -139,6 +139,24 @@ fn could_be_content(line: &str, words: &[&str]) -> bool {
         }
 }
 
+/// Whether a sentence could state a limit, as `Max route length 11` does and `Week 11` does not.
+fn could_state_limit(line: &str) -> bool {
+    const TERMS: &str = "max maximum min minimum most limit limited length long longer distance km \
+        mile duration time hour minute service capacity load demand vehicle truck van fleet \
+        stop depot";
+    let is_term = |word: &str| {
+        TERMS.split(' ').any(|term| {
+            word.strip_prefix(term)
+                .is_some_and(|rest| matches!(rest, "" | "s"))
+        })
+    };
+    line.contains(char::is_numeric)
+        && line
+            .to_lowercase()
+            .split(|c: char| !c.is_alphabetic())
+            .any(is_term)
+}
+
 impl Reader {
     fn read(&mut self, line: &str) -> Result<(), ParseError> {
         let words = &Vec::from_iter(fields(line).map(|field| field.text))[..];
@@ -159,7 +177,14 @@ impl Reader {
         };
         match section {
             Some(section) => self.section = section,
-            None if is_outside && !could_be_content(line, words) => {}
+            None if is_outside && !could_be_content(line, words) => {
+                if could_state_limit(line) {
+                    return Err(self.malformed(format!(
+                        "`{}` could state a limit; write it with a keyword such as DISTANCE or VEHICLES, or put # before a remark",
+                        excerpt(line.trim())
+                    )));
+                }
+            }
             None if self.section == Section::End => {
                 return Err(self.malformed(
                     "a second instance or more data follows EOF; a file holds one instance",
