@@ -40,15 +40,32 @@ impl Cell {
         1 << (self.0 % 32)
     }
 
+    /// The set of this cell alone.
+    #[inline]
+    pub(crate) fn alone(self) -> Cells {
+        ALONE_AND_PEERS[self.0 as usize % 128][0]
+    }
+
     /// The cells that share a row, column or box with this one.
     #[inline]
     pub(crate) fn peers(self) -> Cells {
-        let (row, column) = (u32::from(self.0) % 32 / ROW, u32::from(self.0) % 32 % ROW);
-        let within_band = 0o777 << (row * ROW) | (0o7 * FIRSTS) << (column / 3 * 3);
-        let lane = |band| FIRSTS << column | if band == self.band() { within_band } else { 0 };
-        Cells([lane(0), lane(1), lane(2), 0])
+        ALONE_AND_PEERS[self.0 as usize % 128][1]
     }
 }
+
+static ALONE_AND_PEERS: [[Cells; 2]; 128] = {
+    let mut table = [[Cells([0; 4]); 2]; 128];
+    let mut number = 0;
+    while number < 81 {
+        let (cell, row, column) = (Cell::numbered(number), number / 9 % 3, number % 9);
+        let [alone, peers] = &mut table[cell.0 as usize];
+        alone.0[cell.band()] = cell.mask();
+        peers.0 = [FIRSTS << column, FIRSTS << column, FIRSTS << column, 0];
+        peers.0[cell.band()] = 0o777 << (row * ROW as usize) | (0o7 * FIRSTS) << (column / 3 * 3);
+        number += 1;
+    }
+    table
+};
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]

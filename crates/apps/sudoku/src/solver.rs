@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use deepen_search::engine::End;
 use deepen_search::{Backtracker, Budget, Limits, Problem, Search, Stats, Status, Stop};
+use deepen_simd::Simd;
 use fearless_simd::Level;
 
 use crate::Grid;
-use crate::candidates::{Candidates, Guess};
+use crate::candidates::{Candidates, Choices, Guess, Rules};
 
 /// Every guess fills a cell, so no search goes deeper.
 const MAX_GUESSES: usize = 81;
@@ -70,17 +71,8 @@ impl Solver {
     /// Uses the instruction set `avx512`, `avx2`, `neon` or `scalar` (the build's baseline) in
     /// place of the best. `None` if the processor lacks it, or the name is unknown.
     pub fn instruction_set(self, name: &str) -> Option<Self> {
-        let level = match name {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            "avx512" => Level::new().as_avx512().map(Level::Avx512),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            "avx2" => Level::new().as_avx2().map(Level::Avx2),
-            #[cfg(target_arch = "aarch64")]
-            "neon" => Level::new().as_neon().map(Level::Neon),
-            "scalar" => Some(Level::baseline()),
-            _ => None,
-        };
-        level.map(|level| Self { level, ..self })
+        let level = name.parse::<Simd>().ok()?.level()?;
+        Some(Self { level, ..self })
     }
 
     /// Limits each call below. A node is a guess.
@@ -101,7 +93,8 @@ impl Solver {
         if few.solutions < FEW {
             return few;
         }
-        let outcome = Search::tree(&self.guessing(None), Candidates::new(self.level, puzzle))
+        let problem = self.branching();
+        let outcome = Search::tree(&problem, Candidates::new(problem.rules, puzzle))
             .limits(self.limits.after(&spent))
             .count()
             .parallel()
@@ -121,8 +114,9 @@ impl Solver {
 
     #[inline]
     fn backtrack(&self, puzzle: &Grid, enough: u64) -> (SolveReport, Stats) {
-        let (mut state, mut answer) = (Candidates::new(self.level, puzzle), SolveReport::default());
-        let mut spent = Stats::default();
+        let problem = self.branching();
+        let mut state = Candidates::new(problem.rules, puzzle);
+        let (mut answer, mut spent) = (SolveReport::default(), Stats::default());
         let mut on_solution = |solved: &Candidates, _: &[Guess]| {
             answer.solution.get_or_insert_with(|| solved.solution());
             answer.solutions += 1;
@@ -136,7 +130,7 @@ impl Solver {
             let _ = state.is_solved().then(|| on_solution(&state, &[]));
             End::Completed
         } else {
-            let (problem, budget) = (self.guessing(None), Budget::start(&self.limits));
+            let budget = Budget::start(&self.limits);
             let meter = &mut budget.meter();
             let report =
                 Backtracker::new().search(&problem, &mut state, MAX_GUESSES, meter, on_solution);
@@ -146,11 +140,14 @@ impl Solver {
         (answer.ended(end), spent)
     }
 
-    fn guessing(&self, known: Option<Grid>) -> Guessing {
-        Guessing {
+    /// The search that tries each candidate of the most constrained cell.
+    fn branching(&self) -> Guessing<impl Fn(&Candidates, Option<&Guess>) -> Choices + Sync> {
+        let rules = Rules {
             level: self.level,
-            known,
-        }
+            is_thorough: false,
+        };
+        let guesses = |state: &Candidates, _: Option<&Guess>| state.guesses();
+        Guessing { rules, guesses }
     }
 
     /// Rates a puzzle: the fewest cells that must be guessed, and guessed right, for singles and
@@ -163,11 +160,23 @@ impl Solver {
     /// The limit that was reached.
     pub fn rate(&self, puzzle: &Grid) -> Result<Option<u32>, Stop> {
         let (answer, spent) = self.backtrack(puzzle, 2);
-        if answer.unique != Some(true) {
+        let (Some(true), Some(solution)) = (answer.unique, &answer.solution) else {
             return answer.stop.map_or(Ok(None), Err);
-        }
-        let problem = self.guessing(answer.solution);
-        let outcome = Search::tree(&problem, Candidates::new(self.level, puzzle))
+        };
+        let rules = Rules {
+            level: self.level,
+            is_thorough: true,
+        };
+        let guesses = |state: &Candidates, last: Option<&Guess>| {
+            // The order of right guesses makes no difference, so only reading order is tried.
+            let first = last.map_or(0, |guess| guess.cell.number());
+            let cells = (state.open().iter()).filter(move |cell| cell.number() >= first);
+            cells.map(|cell| Guess {
+                cell,
+                digit: solution.cells()[cell.number()] - 1,
+            })
+        };
+        let outcome = Search::tree(&Guessing { rules, guesses }, Candidates::new(rules, puzzle))
             .limits(self.limits.after(&spent))
             .iddfs()
             .expect(UNIT_COSTS);
@@ -183,14 +192,17 @@ fn stop_of(status: Status) -> Option<Stop> {
 }
 
 /// Guessing a digit, and deducing what follows.
-struct Guessing {
-    level: Level,
-    /// With a solution in hand, the guesses are its digits in any cell. Without one, they are the
-    /// candidates of the most constrained cell.
-    known: Option<Grid>,
+struct Guessing<G> {
+    rules: Rules,
+    /// Lists what to guess in a state, given the last guess.
+    guesses: G,
 }
 
-impl Problem for Guessing {
+impl<G, I> Problem for Guessing<G>
+where
+    G: Fn(&Candidates, Option<&Guess>) -> I,
+    I: Iterator<Item = Guess>,
+{
     type State = Candidates;
     type Move = Guess;
     type Cost = u32;
@@ -200,29 +212,13 @@ impl Problem for Guessing {
 
     #[inline]
     fn moves(&self, state: &Candidates, last: Option<&Guess>) -> impl Iterator<Item = Guess> {
-        let blind = self.known.is_none().then(|| state.guesses());
-        // The order of right guesses makes no difference, so only reading order is tried.
-        let first = last.map_or(0, |guess| guess.cell.number());
-        let right = self.known.as_ref().map(|solution| {
-            let cells = state
-                .open()
-                .iter()
-                .filter(move |cell| cell.number() >= first);
-            cells.map(|cell| Guess {
-                cell,
-                digit: solution.cells()[cell.number()] - 1,
-            })
-        });
-        blind
-            .into_iter()
-            .flatten()
-            .chain(right.into_iter().flatten())
+        (self.guesses)(state, last)
     }
 
     #[inline]
     fn make(&self, state: &mut Candidates, &guess: &Guess) -> Candidates {
         let before = *state;
-        state.play(self.level, guess);
+        state.play(self.rules, guess);
         before
     }
 
