@@ -24,6 +24,9 @@ pub enum Error {
     /// to the other.
     #[error("a state is not among the successors of its predecessor")]
     NotAPredecessor,
+    /// A [`Hierarchy`](crate::Hierarchy) was given a node that its graph does not have.
+    #[error("a node is not in the graph")]
+    UnknownNode,
     /// A cycle leaves the question without an answer: one of negative cost for
     /// [`bellman_ford`](crate::bellman_ford), or any on the way to a goal for
     /// [`count_paths`](crate::count_paths).

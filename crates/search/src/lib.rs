@@ -20,6 +20,7 @@ mod footprint;
 mod functions;
 pub mod game;
 mod heuristic;
+mod hierarchy;
 mod limits;
 mod observer;
 mod outcome;
@@ -47,6 +48,7 @@ pub use functions::{
     optimal_states,
 };
 pub use heuristic::{Blind, Estimate, FnHeuristic, Heuristic};
+pub use hierarchy::{ContractionError, Hierarchy, HierarchyWorkspace};
 pub use limits::{Cancel, Limits, Slice, Stop};
 pub use observer::{Fate, Node, Observer};
 pub use outcome::{Outcome, Path, Solution, Status};

@@ -31,7 +31,8 @@ pub trait Problem {
     ///
     /// `last` is the move that led here, so that its reverse can be left out. Leaving out other
     /// moves on account of `last` is sound only in a [`Search::tree`](crate::Search::tree), and
-    /// only with the depth-first engines.
+    /// only with the depth-first engines. A* and fringe search may also do without any move that
+    /// follows `last` on no cheapest path.
     fn moves(
         &self,
         state: &Self::State,

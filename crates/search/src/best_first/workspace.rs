@@ -183,6 +183,11 @@ impl<S: Clone + Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
         self.lineage(id).map(|id| self.state(id, self.target))
     }
 
+    /// The moves to a record, the last one first.
+    pub(crate) fn moves_back(&self, id: Id) -> impl Iterator<Item = &M> {
+        (self.lineage(id)).filter_map(|id| self.records[id as usize].mv.as_ref())
+    }
+
     fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
         let parent = |&id: &Id| Some(self.records[id as usize].parent).filter(|&id| id != NONE);
         core::iter::successors(Some(id), parent)
@@ -192,10 +197,7 @@ impl<S: Clone + Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
     pub(crate) fn solution(&self, id: Id) -> (&S, Solution<M, C>) {
         let (len, root) = self.lineage(id).fold((0, id), |(len, _), id| (len + 1, id));
         let mut moves = Vec::with_capacity(len - 1);
-        moves.extend(
-            self.lineage(id)
-                .filter_map(|id| self.records[id as usize].mv.clone()),
-        );
+        moves.extend(self.moves_back(id).cloned());
         moves.reverse();
         (
             self.state(root, self.target),
@@ -211,11 +213,32 @@ impl<S: Clone + Eq + Hash, M: Clone, C: Cost> Workspace<S, M, C> {
         let holds =
             |id: Id| (id as usize) < self.records.len() && self.state(id, P::TARGET) == state;
         match problem.index(state) {
-            Some(index) => (self.by_index.get(index).copied())
-                .filter(|&id| holds(id))
+            Some(index) => (self.candidate(index))
+                .filter(|&id| self.state(id, P::TARGET) == state)
                 .ok_or(Place::Index(index)),
             None => (self.by_hash.find(slots::hash(state), holds)).map_err(Place::Hash),
         }
+    }
+
+    /// The only record that can be of the state with this number. An entry that is left from an
+    /// earlier search is clamped and not tested, which saves a branch that is hard to predict.
+    #[inline(always)]
+    fn candidate(&self, index: usize) -> Option<Id> {
+        let last = self.records.len().checked_sub(1)?;
+        Some((*self.by_index.get(index)?).min(last as Id))
+    }
+
+    /// The cost recorded for a numbered state, or infinity. It does not branch on which it is.
+    #[inline(always)]
+    pub(super) fn cost_so_far<P>(&self, problem: &P, state: &S) -> C
+    where
+        P: Problem<State = S, Move = M>,
+    {
+        let id = problem.index(state).and_then(|index| self.candidate(index));
+        id.map_or(C::INFINITY, |id| {
+            let is_recorded = self.state(id, P::TARGET) == state;
+            core::hint::select_unpredictable(is_recorded, self.cost(id), C::INFINITY)
+        })
     }
 
     /// Files a new record, and its state unless its move holds that; or stops, if growing to hold

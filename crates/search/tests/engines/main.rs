@@ -4,6 +4,7 @@ mod best_first;
 mod costs;
 mod depth_first;
 mod functions;
+mod hierarchy;
 mod limits;
 mod properties;
 mod pruning;

@@ -2,7 +2,6 @@
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
 
 use super::radix::Radix;
 use super::{Entry, Id, OpenList};
@@ -16,9 +15,11 @@ pub(crate) struct Cheapest<C, const TIES: bool = false> {
     /// The value of the current layer.
     lower: C,
     layer: Vec<Entry<C>>,
-    /// The states above it while they are few, in no order.
+    /// The states above it while they are few, sorted with the best last.
     few: Vec<Entry<C>>,
-    /// Those states once there are enough to pay for setting this up.
+    /// Whether they have outgrown `few`, and are in `heap` until there is a radix heap.
+    has_spilled: bool,
+    /// Those states once the search is long enough to pay for setting this up.
     above: Option<Radix<C>>,
     /// The states that an inconsistent heuristic puts below the layer, and those whose cost the
     /// radix heap cannot tell from the layer's.
@@ -27,13 +28,16 @@ pub(crate) struct Cheapest<C, const TIES: bool = false> {
 }
 
 impl<C: Cost, const TIES: bool> Cheapest<C, TIES> {
-    const FEW: usize = 24;
+    const FEW: usize = 32;
+    /// Setting up a radix heap and filling its buckets takes about as long as this many pops.
+    const SHORT: usize = 512;
 
     pub(crate) fn new() -> Self {
         Self {
             lower: C::ZERO,
             layer: Vec::with_capacity(Self::FEW),
             few: Vec::with_capacity(Self::FEW + 1),
+            has_spilled: false,
             above: None,
             heap: BinaryHeap::new(),
             popped: 0,
@@ -41,30 +45,44 @@ impl<C: Cost, const TIES: bool> Cheapest<C, TIES> {
     }
 
     #[cold]
+    fn spill(&mut self) {
+        self.has_spilled = true;
+        self.heap.reserve(8 * Self::FEW);
+        self.heap.extend(self.few.drain(..).rev());
+    }
+
+    #[cold]
     fn start_radix(&mut self) {
         self.above = Some(Radix::new(self.lower));
-        for entry in core::mem::take(&mut self.few) {
+        for entry in core::mem::take(&mut self.heap) {
             self.push(entry);
         }
     }
 
-    /// Takes the best of the few states by looking at each, which needs no branch.
     #[inline]
-    fn best_of_few(&mut self) -> Option<Entry<C>> {
-        let mut best = (0, *self.few.first()?);
-        for (at, &entry) in self.few.iter().enumerate().skip(1) {
-            best = select_unpredictable(best.1 <= entry, (at, entry), best);
+    fn insert_among_few(&mut self, entry: Entry<C>) {
+        let mut at = self.few.len();
+        self.few.push(entry);
+        let few = &mut self.few[..];
+        while at > 0 && !few[at - 1].le(&entry) {
+            few[at] = few[at - 1];
+            at -= 1;
         }
-        self.lower = best.1.f;
-        Some(self.few.swap_remove(best.0))
+        few[at] = entry;
+        if few.len() > Self::FEW {
+            self.spill();
+        }
     }
 
     #[inline(never)]
     fn next_layer(&mut self) -> Option<Entry<C>> {
-        let Some(above) = &mut self.above else {
-            return self.best_of_few();
-        };
-        if self.heap.is_empty() {
+        if self.above.is_none() && self.popped > Self::SHORT {
+            self.start_radix();
+            if !self.layer.is_empty() {
+                return self.layer.pop();
+            }
+        }
+        if let Some(above) = self.above.as_mut().filter(|_| self.heap.is_empty()) {
             above.take_least(&mut self.layer);
             // Costs that are not plain numbers can differ although their keys do not.
             let f = self.layer.first()?.f;
@@ -94,12 +112,7 @@ impl<C: Cost, const TIES: bool> OpenList<C> for Cheapest<C, TIES> {
         let is_above = entry.f > self.lower.last_tie();
         match &mut self.above {
             Some(above) if is_above && above.accepts(entry.f) => above.push(entry),
-            None if is_above => {
-                self.few.push(entry);
-                if self.few.len() > Self::FEW {
-                    self.start_radix();
-                }
-            }
+            None if is_above && !self.has_spilled => self.insert_among_few(entry),
             _ if is_above || entry.f.last_tie() < self.lower => self.heap.push(entry),
             _ => self.layer.push(entry),
         }
@@ -110,8 +123,12 @@ impl<C: Cost, const TIES: bool> OpenList<C> for Cheapest<C, TIES> {
         self.popped += 1;
         let entry = if self.heap.peek().is_some_and(|entry| entry.f < self.lower) {
             self.heap.pop()
+        } else if !self.layer.is_empty() {
+            self.layer.pop()
+        } else if self.has_spilled {
+            self.next_layer()
         } else {
-            self.layer.pop().or_else(|| self.next_layer())
+            self.few.pop().inspect(|entry| self.lower = entry.f)
         };
         entry.map(|entry| entry.id)
     }
