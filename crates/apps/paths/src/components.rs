@@ -13,23 +13,10 @@ pub(crate) struct Components {
 
 impl Components {
     pub(crate) fn new(graph: &Graph) -> Self {
-        let mut tarjan = Tarjan::new(graph);
-        for root in 0..graph.node_count() as u32 {
-            if tarjan.order[root as usize] == UNSET {
-                tarjan.label_from(root);
-            }
-        }
-        let of_node = tarjan.component;
-        let between = graph.arcs().map(|(tail, arc)| {
-            (
-                of_node[tail as usize],
-                Arc {
-                    head: of_node[arc.head as usize],
-                    cost: 0,
-                },
-            )
-        });
-        let condensed = Graph::new(tarjan.components as usize, between);
+        let (of_node, count) = tarjan(graph);
+        let of = |node: u32| of_node[node as usize];
+        let between = (graph.arcs()).map(|(tail, arc)| (of(tail), Arc::new(of(arc.head), 0)));
+        let condensed = Graph::new(count as usize, between);
         Self { of_node, condensed }
     }
 
@@ -61,80 +48,42 @@ impl Components {
 
 const UNSET: u32 = u32::MAX;
 
-/// Tarjan's algorithm (1972), with an explicit stack because roads make deep trees.
-struct Tarjan<'g> {
-    graph: &'g Graph,
-    /// When each node was first seen.
-    order: Vec<u32>,
-    seen: u32,
-    component: Vec<u32>,
-    components: u32,
-    /// The nodes that have been seen but have no component yet.
-    waiting: Vec<u32>,
-}
-
-struct Visit<'g> {
-    node: u32,
-    arcs: std::slice::Iter<'g, Arc>,
-    /// The earliest waiting node known to be reachable from here.
-    low: u32,
-}
-
-impl<'g> Tarjan<'g> {
-    fn new(graph: &'g Graph) -> Self {
-        let unset = vec![UNSET; graph.node_count()];
-        Self {
-            graph,
-            order: unset.clone(),
-            seen: 0,
-            component: unset,
-            components: 0,
-            waiting: Vec::new(),
-        }
-    }
-
-    fn label_from(&mut self, root: u32) {
-        let mut path = vec![self.enter(root)];
-        while let Some(visit) = path.last_mut() {
-            match visit.arcs.next().map(|arc| arc.head as usize) {
-                Some(head) if self.order[head] == UNSET => path.push(self.enter(head as u32)),
-                Some(head) if self.component[head] == UNSET => {
-                    visit.low = visit.low.min(self.order[head])
-                }
-                Some(_) => {}
-                None => {
-                    let (node, low) = (visit.node, visit.low);
-                    path.pop();
-                    match path.last_mut() {
-                        Some(parent) if low < self.order[node as usize] => {
-                            parent.low = parent.low.min(low)
-                        }
-                        _ => self.close_component(node),
-                    }
-                }
+/// Each node's component, and their number, by Tarjan's algorithm (1972). The stack is explicit
+/// because roads make deep trees.
+fn tarjan(graph: &Graph) -> (Vec<u32>, u32) {
+    let (mut component, mut count) = (vec![UNSET; graph.node_count()], 0);
+    // The nodes that have been seen but have no component yet, and each one's position among them.
+    let (mut waiting, mut position) = (Vec::new(), component.clone());
+    // Each node on the path, its untried arcs, and the first waiting node that it is known to reach.
+    let mut path = Vec::new();
+    for root in 0..graph.node_count() {
+        let mut next = Some(root);
+        loop {
+            if let Some(node) = next.filter(|&node| position[node] == UNSET) {
+                position[node] = waiting.len() as u32;
+                waiting.push(node as u32);
+                path.push((node, graph.arcs_from(node as u32).iter(), position[node]));
             }
-        }
-    }
-
-    fn enter(&mut self, node: u32) -> Visit<'g> {
-        let low = self.seen;
-        self.seen += 1;
-        self.order[node as usize] = low;
-        self.waiting.push(node);
-        Visit {
-            node,
-            arcs: self.graph.arcs_from(node).iter(),
-            low,
-        }
-    }
-
-    fn close_component(&mut self, root: u32) {
-        while let Some(node) = self.waiting.pop() {
-            self.component[node as usize] = self.components;
-            if node == root {
+            let Some((node, arcs, low)) = path.last_mut() else {
                 break;
+            };
+            next = arcs.next().map(|arc| arc.head as usize);
+            if let Some(head) = next {
+                if component[head] == UNSET {
+                    *low = position[head].min(*low);
+                }
+                continue;
+            }
+            let (own, low) = (position[*node], *low);
+            path.pop();
+            if let Some((_, _, parent_low)) = path.last_mut().filter(|_| low < own) {
+                *parent_low = low.min(*parent_low);
+            } else {
+                let members = waiting.drain(own as usize..);
+                members.for_each(|member| component[member as usize] = count);
+                count += 1;
             }
         }
-        self.components += 1;
     }
+    (component, count)
 }

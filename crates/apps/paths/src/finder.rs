@@ -10,11 +10,14 @@ use crate::Error;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The fastest, which is A*.
+    /// The fastest: A*, or a contraction hierarchy if [`Finder::prepare`] finds that one pays.
     #[default]
     Auto,
     /// A*.
     AStar,
+    /// Bidirectional search in a contraction hierarchy, which [`Finder::prepare`] builds whether or
+    /// not it pays. It is A* if the hierarchy exceeds a limit, or the search is recorded.
+    Hierarchy,
     /// Fringe search.
     Fringe,
     /// IDA* that remembers only the current path. It takes exponential time where many paths
@@ -67,7 +70,7 @@ pub struct Settings {
     pub heuristic: Heuristic,
     /// What each query may spend.
     pub limits: Limits,
-    /// The most bytes for landmarks, and for a query's transposition table: 1 GiB each by default.
+    /// The most bytes for landmarks or a hierarchy, and for a query's transposition table: 1 GiB each by default.
     pub table_memory: usize,
     /// Whether answers list the places that the search expanded.
     pub record_explored: bool,
@@ -89,6 +92,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Whether the search is to be shown, and so should be the one that textbooks describe.
+    pub(crate) fn is_recorded(&self) -> bool {
+        self.record_explored || self.trace.is_some()
+    }
+
     /// The heuristic that the engine will really use.
     pub(crate) fn heuristic_in_use(&self) -> Heuristic {
         if self.engine.is_blind() {
@@ -104,7 +112,7 @@ pub trait Finder: Sync {
     /// A cell or a node.
     type Place: Copy + Send + Sync;
 
-    /// Builds landmarks if these queries will repay them, as judged by trying a few.
+    /// Builds a contraction hierarchy or landmarks if these queries will repay it, as judged by trying a few.
     ///
     /// It changes no cost, and the queries asked afterwards need not be these. Under a timeout it
     /// takes at most about half of the time that they have together, and each is then allowed that
@@ -120,8 +128,8 @@ pub trait Finder: Sync {
     /// If either end is blocked or not on the map.
     fn find(&self, from: Self::Place, to: Self::Place) -> Result<QueryResult<Self::Place>, Error>;
 
-    /// The bytes that landmarks take: zero if there are none.
-    fn landmark_bytes(&self) -> usize;
+    /// The bytes that [`prepare`](Self::prepare) has built: zero if it built nothing.
+    fn prepared_bytes(&self) -> usize;
 }
 
 /// How a query ended.
@@ -203,11 +211,7 @@ impl<P> QueryResult<P> {
     /// A result that needed no search.
     pub(crate) fn at_once(route: Option<Route<P>>) -> Self {
         Self {
-            status: if route.is_some() {
-                Status::Solved
-            } else {
-                Status::Unreachable
-            },
+            status: (route.as_ref()).map_or(Status::Unreachable, |_| Status::Solved),
             lower_bound: route.as_ref().map_or(f64::INFINITY, |route| route.cost),
             route,
             doubt: None,

@@ -71,31 +71,41 @@ impl Directions {
         (long - short) * STRAIGHT + short * diagonal
     }
 
-    /// The cells of one such path, without `from`.
+    /// One such path, as two runs of equal steps. In eight directions, the first run is the diagonal one.
     #[inline]
-    pub(crate) fn line(self, from: Point, to: Point) -> impl Iterator<Item = Point> {
-        let toward = |at: u32, end: u32| at + u32::from(at < end) - u32::from(at > end);
-        let mut at = from;
-        std::iter::from_fn(move || {
-            (at != to).then(|| {
-                if self == Self::Eight || at.x == to.x {
-                    at.y = toward(at.y, to.y);
-                }
-                at.x = toward(at.x, to.x);
-                at
-            })
-        })
+    pub(crate) fn runs(self, from: Point, to: Point) -> [Run; 2] {
+        let (dx, dy) = (to.x as i32 - from.x as i32, to.y as i32 - from.y as i32);
+        let (step, count) = match self {
+            Self::Four => ([dx.signum(), 0], dx.abs()),
+            Self::Eight => ([dx.signum(), dy.signum()], dx.abs().min(dy.abs())),
+        };
+        let first = Run { from, step, count };
+        let (dx, dy) = (dx - count * step[0], dy - count * step[1]);
+        let second = Run {
+            from: first.after(count),
+            step: [dx.signum(), dy.signum()],
+            count: (dx + dy).abs(),
+        };
+        [first, second]
     }
 }
 
-/// The true length of a path, free of the rounding in [`DIAGONAL`].
-pub(crate) fn length(cells: &[Point]) -> f64 {
-    let steps = cells.windows(2);
-    let diagonal = steps
-        .clone()
-        .filter(|step| step[0].x != step[1].x && step[0].y != step[1].y)
-        .count();
-    (steps.len() - diagonal) as f64 + diagonal as f64 * std::f64::consts::SQRT_2
+/// Some equal steps in a row.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    from: Point,
+    step: [i32; 2],
+    pub(crate) count: i32,
+}
+
+impl Run {
+    /// The cell after this many of the steps.
+    #[inline]
+    pub(crate) fn after(self, steps: i32) -> Point {
+        let Point { x, y } = self.from;
+        let [dx, dy] = self.step.map(|step| step * steps);
+        Point::new(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy))
+    }
 }
 
 #[cfg(test)]

@@ -1,14 +1,32 @@
 //! A directed graph with whole-number costs, stored as one array of arcs sorted by tail.
 
+use std::num::NonZeroU8;
+
 /// A cost in the unit that its grid or network has chosen, so that sums are exact.
 pub(crate) type Units = u64;
 
 /// An arc, seen from its tail.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[repr(C, packed(4))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Arc {
     pub(crate) head: u32,
     pub(crate) cost: Units,
+    /// The compass directions, one bit each, of the steps that make up a jump on a grid.
+    pub(crate) steps: u8,
+    /// The directions in which a shortest path may go on from there.
+    pub(crate) onward: NonZeroU8,
+}
+
+impl Arc {
+    /// An arc that may come before or after any other.
+    #[inline]
+    pub(crate) fn new(head: u32, cost: Units) -> Self {
+        Self {
+            head,
+            cost,
+            steps: 0,
+            onward: NonZeroU8::MAX,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,7 +59,7 @@ impl Graph {
         for node in 0..nodes {
             first[node + 1] += first[node];
         }
-        let mut sorted = vec![Arc::default(); first[nodes] as usize];
+        let mut sorted = vec![Arc::new(0, 0); first[nodes] as usize];
         arcs.for_each(|(tail, arc)| {
             first[tail as usize] -= 1;
             sorted[first[tail as usize] as usize] = arc;
@@ -93,6 +111,18 @@ impl Graph {
         &self.arcs[self.first[node] as usize..self.first[node + 1] as usize]
     }
 
+    /// The arcs of a node, less some whose steps are not all `onward`. They must be sorted by steps.
+    #[inline]
+    pub(crate) fn arcs_toward(&self, node: u32, onward: u8) -> &[Arc] {
+        let arcs = self.arcs_from(node);
+        if arcs.len() <= 8 || onward == u8::MAX {
+            return arcs;
+        }
+        let least = onward & onward.wrapping_neg();
+        &arcs[arcs.partition_point(|arc| arc.steps < least)
+            ..arcs.partition_point(|arc| arc.steps <= onward)]
+    }
+
     /// Every arc, with its tail.
     pub(crate) fn arcs(&self) -> impl Iterator<Item = (u32, Arc)> + Clone {
         (0..self.node_count() as u32)
@@ -100,14 +130,10 @@ impl Graph {
     }
 
     pub(crate) fn reversed_arcs(&self) -> impl Iterator<Item = (u32, Arc)> + Clone {
-        self.arcs().map(|(tail, arc)| {
-            (
-                arc.head,
-                Arc {
-                    head: tail,
-                    cost: arc.cost,
-                },
-            )
-        })
+        (self.arcs()).map(|(tail, arc)| (arc.head, Arc::new(tail, arc.cost)))
+    }
+
+    pub(crate) fn reversed(&self) -> Self {
+        Self::new(self.node_count(), self.reversed_arcs())
     }
 }

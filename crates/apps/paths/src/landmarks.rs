@@ -4,25 +4,27 @@
 //! `t` costs at least `d(L, t) - d(L, v)` and at least `d(v, L) - d(t, L)`, for each landmark `L`.
 //! That also holds if `L` is a set of nodes, so one search serves a landmark on every island.
 
-use crate::dijkstra::Dijkstra;
-use crate::graph::{Arc, Graph, Units};
-use crate::preparation::Preparation;
+use crate::graph::{Graph, Units};
+use crate::space::{Workspace, distances_from};
+use crate::tables::Preparation;
 
 /// The number of landmarks: as many as fill a cache line.
 const COUNT: usize = 8;
 /// The distance that stands for no path. It is beyond any real one, so the bounds still hold.
-const FAR: i64 = 1 << 61;
+const FAR: f64 = (1u64 << 61) as f64;
 
-/// One node's distance from, or to, each landmark.
+/// One node's distance from, or to, each landmark. Floats are quicker to compare in vectors.
 #[derive(Debug, Clone, Copy)]
 #[repr(align(64))]
-struct Row([i64; COUNT]);
+struct Row([f64; COUNT]);
 
 #[derive(Debug)]
 pub(crate) struct Landmarks {
     from: Vec<Row>,
     /// Empty where every arc goes both ways, and `from` serves for both.
     to: Vec<Row>,
+    /// The most by which rounding can raise a bound: zero, unless distances have over 15 digits.
+    slack: Units,
 }
 
 /// The rows of a query's target.
@@ -61,21 +63,18 @@ impl Landmarks {
         let mut backward = reversed.map(|reversed| Table::new(reversed, preparation));
         for column in 0..COUNT {
             let landmarks = forward.farthest(column.max(1), cores);
-            let filled = match &mut backward {
-                None => forward.fill(column, &landmarks),
-                Some(backward) => {
-                    let (from, to) = rayon::join(
-                        || forward.fill(column, &landmarks),
-                        || backward.fill(column, &landmarks),
-                    );
-                    from.and(to)
-                }
+            let fill = |table: &mut Table| table.fill(column, &landmarks);
+            let (from, to) = match &mut backward {
+                None => (fill(&mut forward), Some(())),
+                Some(backward) => rayon::join(|| fill(&mut forward), || fill(backward)),
             };
-            if filled.is_none() {
+            if from.and(to).is_none() {
                 break;
             }
         }
+        let greatest = (backward.as_ref()).map_or(0, |table| table.greatest);
         Some(Self {
+            slack: greatest.max(forward.greatest) >> 50,
             from: forward.rows,
             to: backward.map(|table| table.rows).unwrap_or_default(),
         })
@@ -94,15 +93,14 @@ impl Landmarks {
         }
     }
 
-    /// For a target outside a two-way graph, given its links into it.
-    pub(crate) fn toward_links(&self, links: &[Arc]) -> Bounds<'_> {
-        let by_link =
-            |column: usize, link: &Arc| self.from[link.head as usize].0[column] + link.cost as i64;
-        let row = Row(std::array::from_fn(|column| {
-            links
-                .iter()
-                .fold(FAR, |least, link| least.min(by_link(column, link)))
-        }));
+    /// For a target outside a two-way graph, given the nodes that it is linked to and the costs.
+    pub(crate) fn toward_links(&self, links: &[(u32, Units)]) -> Bounds<'_> {
+        let mut row = Row([FAR; COUNT]);
+        for &(node, cost) in links {
+            for (least, distance) in row.0.iter_mut().zip(self.from[node as usize].0) {
+                *least = least.min(distance + cost as f64);
+            }
+        }
         Bounds {
             landmarks: self,
             from: row,
@@ -114,7 +112,10 @@ impl Landmarks {
 /// The rows of one direction, while they are being filled.
 struct Table<'g> {
     rows: Vec<Row>,
-    dijkstra: Dijkstra<'g>,
+    /// The greatest distance in them.
+    greatest: Units,
+    graph: &'g Graph,
+    workspace: Workspace,
     preparation: &'g Preparation,
 }
 
@@ -122,23 +123,29 @@ impl<'g> Table<'g> {
     fn new(graph: &'g Graph, preparation: &'g Preparation) -> Self {
         Self {
             rows: vec![Row([FAR; COUNT]); graph.node_count()],
-            dijkstra: Dijkstra::new(graph),
+            greatest: 0,
+            graph,
+            workspace: Workspace::new(),
             preparation,
         }
     }
 
     /// In each core, the node that is farthest from the landmarks of the first `columns`.
     fn farthest(&self, columns: usize, cores: &[Vec<u32>]) -> Vec<u32> {
-        let to_nearest = |&node: &u32| self.rows[node as usize].0[..columns].iter().min();
+        let to_nearest = |&node: &u32| {
+            let distances = self.rows[node as usize].0[..columns].iter();
+            distances.map(|&distance| distance as i64).min()
+        };
         let farthest = |core: &Vec<u32>| core.iter().copied().max_by_key(to_nearest);
         cores.iter().filter_map(farthest).collect()
     }
 
     /// Fills a column whole or, if the time runs out, not at all.
     fn fill(&mut self, column: usize, landmarks: &[u32]) -> Option<()> {
-        let limits = self.preparation.limits();
-        for (node, distance) in self.dijkstra.distances_from(landmarks, limits).ok()? {
-            self.rows[node].0[column] = distance as i64;
+        let (limits, workspace) = (self.preparation.limits(), &mut self.workspace);
+        for (node, distance) in distances_from(self.graph, landmarks, limits, workspace).ok()? {
+            self.rows[node].0[column] = distance as f64;
+            self.greatest = self.greatest.max(distance);
         }
         Some(())
     }
@@ -152,9 +159,18 @@ impl Bounds<'_> {
             return 0;
         };
         let to = self.landmarks.to.get(node as usize).unwrap_or(from);
-        let bound = |column: usize| {
-            (self.from.0[column] - from.0[column]).max(to.0[column] - self.to.0[column])
-        };
-        (0..COUNT).map(bound).fold(0, i64::max) as Units
+        let [a, b, c, d, e, f, g, h] = std::array::from_fn(|column| {
+            let behind = self.from.0[column] - from.0[column];
+            greater(behind, to.0[column] - self.to.0[column])
+        });
+        let even = greater(greater(a, c), greater(e, g));
+        let odd = greater(greater(b, d), greater(f, h));
+        (greater(even, odd) as i64 - self.landmarks.slack as i64).max(0) as Units
     }
+}
+
+/// Unlike `f64::max`, which must look out for NaN, this is one instruction.
+#[inline]
+fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }

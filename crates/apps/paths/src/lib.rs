@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 mod components;
-mod dijkstra;
 pub mod draw;
 mod engines;
 mod error;
@@ -13,9 +12,9 @@ mod grid;
 mod landmarks;
 mod network;
 mod partition;
-mod preparation;
 pub mod read;
 mod space;
+mod tables;
 
 pub use deepen_search::{Cancel, Limits, Stats, Stop, TraceFormat};
 pub use error::{Error, ReadError};

@@ -1,21 +1,18 @@
 //! A query as the engines of `deepen-search` see it.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
-use bitvec::vec::BitVec;
-use deepen_search::Problem;
+use deepen_search::{Limits, Problem, Search, Status, Stop};
 
-use crate::graph::{Arc, Units};
+use crate::graph::{Arc, Graph, Units};
 
 pub(crate) type Workspace = deepen_search::Workspace<u32, Arc, Units>;
 
-/// One query, as a graph whose nodes are numbered densely.
+/// A graph whose nodes are numbered densely, and what is known of the way to a query's goal.
 pub(crate) trait Space {
-    fn start(&self) -> u32;
-
-    fn goal(&self) -> u32;
-
-    fn arcs(&self, node: u32) -> impl Iterator<Item = Arc>;
+    /// The arcs from `node`. Those with a step outside the `onward` directions may be left out.
+    fn arcs(&self, node: u32, onward: u8) -> impl Iterator<Item = Arc>;
 
     /// A lower bound on the cost from `node` to the goal.
     fn estimate(&self, _node: u32) -> Units {
@@ -28,20 +25,50 @@ pub(crate) trait Space {
     }
 }
 
+impl Space for Graph {
+    #[inline]
+    fn arcs(&self, node: u32, onward: u8) -> impl Iterator<Item = Arc> {
+        let arcs = self.arcs_toward(node, onward).iter().copied();
+        arcs.filter(move |arc| arc.steps & !onward == 0)
+    }
+}
+
+/// Each node that can be reached, with its cost from the nearest source. There must be a source.
+pub(crate) fn distances_from<'w>(
+    graph: &Graph,
+    sources: &[u32],
+    limits: Limits,
+    workspace: &'w mut Workspace,
+) -> Result<impl Iterator<Item = (usize, Units)> + use<'w>, Stop> {
+    // With no goal, A* is Dijkstra's algorithm run to the end.
+    let outcome = Search::graph(&SpaceProblem::new(graph, u32::MAX), sources[0])
+        .also_from(sources[1..].iter().copied())
+        .limits(limits)
+        .workspace(workspace)
+        .astar();
+    match outcome.expect("no sum of costs overflows").status {
+        Status::Stopped(why) => Err(why),
+        _ => Ok(workspace.reached().map(|(&node, g)| (node as usize, g))),
+    }
+}
+
 /// A [`Space`] as the engines see it.
 pub(crate) struct SpaceProblem<'s, S> {
     space: &'s S,
     goal: u32,
+    /// Whether to leave out the arcs that follow the last one on no shortest path.
+    pub(crate) prunes_turns: bool,
     /// The nodes expanded, if they are wanted.
-    pub(crate) visited: Option<RefCell<BitVec>>,
+    pub(crate) visited: Option<RefCell<BTreeSet<u32>>>,
 }
 
 impl<'s, S: Space> SpaceProblem<'s, S> {
-    pub(crate) fn new(space: &'s S, record: bool) -> Self {
+    pub(crate) fn new(space: &'s S, goal: u32) -> Self {
         Self {
             space,
-            goal: space.goal(),
-            visited: record.then(RefCell::default),
+            goal,
+            prunes_turns: true,
+            visited: None,
         }
     }
 }
@@ -56,11 +83,12 @@ impl<S: Space> Problem for SpaceProblem<'_, S> {
     const TARGET: Option<fn(&Arc) -> &u32> = Some(|arc| &arc.head);
 
     #[inline]
-    fn moves(&self, &node: &u32, _: Option<&Arc>) -> impl Iterator<Item = Arc> {
+    fn moves(&self, &node: &u32, last: Option<&Arc>) -> impl Iterator<Item = Arc> {
         if let Some(visited) = &self.visited {
-            insert(&mut visited.borrow_mut(), node as usize);
+            visited.borrow_mut().insert(node);
         }
-        self.space.arcs(node)
+        let last = last.filter(|_| self.prunes_turns);
+        (self.space).arcs(node, last.map_or(u8::MAX, |arc| arc.onward.get()))
     }
 
     #[inline]
@@ -89,35 +117,17 @@ impl<S: Space> Problem for SpaceProblem<'_, S> {
     }
 }
 
-#[cold]
-fn insert(set: &mut BitVec, member: usize) {
-    if member >= set.len() {
-        set.resize(2 * member + 1, false);
-    }
-    set.set(member, true);
-}
+/// A space made of two functions of a node: its arcs, and its estimate.
+pub(crate) struct FnSpace<A, E>(pub(crate) A, pub(crate) E);
 
-/// Any space behind one type, so that the engines are compiled only once more for traces.
-pub(crate) struct DynSpace<'a> {
-    pub(crate) ends: [u32; 2],
-    pub(crate) arcs: &'a dyn Fn(u32) -> Vec<Arc>,
-    pub(crate) estimate: &'a dyn Fn(u32) -> Units,
-}
-
-impl Space for DynSpace<'_> {
-    fn start(&self) -> u32 {
-        self.ends[0]
+impl<A: Fn(u32) -> I, I: IntoIterator<Item = Arc>, E: Fn(u32) -> Units> Space for FnSpace<A, E> {
+    #[inline]
+    fn arcs(&self, node: u32, _: u8) -> impl Iterator<Item = Arc> {
+        self.0(node).into_iter()
     }
 
-    fn goal(&self) -> u32 {
-        self.ends[1]
-    }
-
-    fn arcs(&self, node: u32) -> impl Iterator<Item = Arc> {
-        (self.arcs)(node).into_iter()
-    }
-
+    #[inline]
     fn estimate(&self, node: u32) -> Units {
-        (self.estimate)(node)
+        self.1(node)
     }
 }

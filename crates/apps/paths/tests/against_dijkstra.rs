@@ -163,7 +163,8 @@ fn directions() -> impl Strategy<Value = Directions> {
     prop::sample::select(&[Directions::Four, Directions::Eight])
 }
 
-const ENGINES: [Engine; 6] = [
+const ENGINES: [Engine; 7] = [
+    Engine::Hierarchy,
     Engine::AStar,
     Engine::Fringe,
     Engine::Ida,
@@ -183,6 +184,9 @@ proptest! {
     ) {
         for heuristic in [Heuristic::Auto, Heuristic::Landmarks] {
             check_grid(&grid, pick, directions, Moves::Jumps, settings(Engine::Auto, heuristic));
+        }
+        for engine in [Engine::Hierarchy, Engine::Fringe] {
+            check_grid(&grid, pick, directions, Moves::Jumps, settings(engine, Heuristic::Auto));
         }
     }
 
@@ -258,13 +262,14 @@ fn landmarks_are_built_only_when_they_pay_and_fit() {
         let mut finder = NetworkFinder::new(
             &town,
             Settings {
+                engine: Engine::AStar,
                 table_memory,
                 ..Settings::default()
             },
         )
         .unwrap();
         finder.prepare(queries);
-        finder.landmark_bytes()
+        finder.prepared_bytes()
     };
     let far = generate::network_queries(&town, 500, 3);
     let near: Vec<_> = town
@@ -283,6 +288,55 @@ fn landmarks_are_built_only_when_they_pay_and_fit() {
         ],
         [0; 3]
     );
+}
+
+#[test]
+fn a_hierarchy_is_built_only_where_it_pays_and_fits() {
+    // Each place of the tangle is a few arcs from every other, so it contracts badly.
+    let arcs = |node| [7, 31, 101].map(|by| (node, (node * by + 1) % 1600, f64::from(by)));
+    let tangle = Network::numbered(1600, (0..1600).flat_map(arcs)).unwrap();
+    let town = generate::roads(40, 2).unwrap();
+    let bytes = |network: &Network, queries, table_memory| {
+        let settings = Settings {
+            table_memory,
+            ..Settings::default()
+        };
+        let mut finder = NetworkFinder::new(network, settings).unwrap();
+        finder.prepare(&generate::network_queries(network, queries, 3));
+        let nodes = Vec::from_iter(network.nodes());
+        check(&finder, nodes[820], &nodes[..300], &|node| {
+            network.arcs_from(node).collect()
+        });
+        finder.prepared_bytes()
+    };
+    let landmarks = 1600 * 128;
+    assert!(![0, landmarks].contains(&bytes(&town, 5000, 1 << 30)));
+    assert_eq!(bytes(&town, 5000, landmarks), landmarks);
+    assert_eq!(bytes(&tangle, 500, 1 << 30), landmarks);
+    assert_eq!(bytes(&town, 5, 1 << 30), 0);
+}
+
+#[test]
+fn landmarks_never_overestimate_costs_with_more_digits_than_a_float() {
+    let town = generate::roads(12, 5).unwrap();
+    let arcs = town.nodes().flat_map(|from| {
+        let arcs = town.arcs_from(from);
+        arcs.map(move |(to, cost)| {
+            (
+                from.index() as u32,
+                to.index() as u32,
+                (cost % 3.0 + 1.0) / 3.0,
+            )
+        })
+    });
+    let thirds = Network::numbered(144, arcs).unwrap();
+    let [plain, guided] = [Heuristic::None, Heuristic::Landmarks].map(|heuristic| {
+        let mut finder = NetworkFinder::new(&thirds, settings(Engine::AStar, heuristic)).unwrap();
+        finder.prepare(&[]);
+        let queries = generate::network_queries(&thirds, 500, 1).into_iter();
+        Vec::from_iter(queries.map(|(from, to)| finder.find(from, to).unwrap().cost()))
+    });
+    assert_eq!(plain, guided);
 }
 
 #[test]
@@ -359,8 +413,9 @@ fn landmarks_guide_the_search_on_every_island() {
 }
 
 #[test]
-fn landmarks_are_not_built_past_the_timeout() {
+fn nothing_is_built_past_the_timeout() {
     let hurried = Settings {
+        engine: Engine::Hierarchy,
         heuristic: Heuristic::Landmarks,
         limits: Limits::new().timeout(Duration::ZERO),
         ..Settings::default()
@@ -368,9 +423,9 @@ fn landmarks_are_not_built_past_the_timeout() {
     let town = generate::roads(40, 2).unwrap();
     let mut finder = NetworkFinder::new(&town, hurried.clone()).unwrap();
     finder.prepare(&generate::network_queries(&town, 500, 3));
-    assert_eq!(finder.landmark_bytes(), 0);
+    assert_eq!(finder.prepared_bytes(), 0);
     let maze = generate::maze(41, 41, 0.1, 7).unwrap();
     let mut finder = GridFinder::new(&maze, Directions::Four, hurried).unwrap();
     finder.prepare(&generate::grid_queries(&maze, 500, 3));
-    assert_eq!(finder.landmark_bytes(), 0);
+    assert_eq!(finder.prepared_bytes(), 0);
 }

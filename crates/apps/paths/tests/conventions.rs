@@ -199,6 +199,34 @@ fn lists_of_arcs_as_other_programs_write_them() {
                 10.0,
                 "back",
             ),
+            (
+                "from,to,cost,direction\n2,1,5,Two-way\n3,2,5,backward\n3,1,1,forward",
+                10.0,
+                "`direction`",
+            ),
+            (
+                "from,to,Travel Dir,cost\n2,1,<->,5\n3,2,TF,5\n1,3,<-,1",
+                10.0,
+                "back as",
+            ),
+            (
+                "u,v,length,oneway_flag\n2,1,5,no\n3,2,5,-1\n3,1,1,yes",
+                10.0,
+                "back as",
+            ),
+            (
+                "u,v,cost,reverse_cost,oneway\n2,1,5,6,no\n2,3,5,5,\n3,1,1,1,yes",
+                11.0,
+                "back as",
+            ),
+            ("2,1,5,both\n2,3,5,one-way\n3,1,1,one-way", 10.0, "column 4"),
+            (
+                "from,to,cost,direction\n1,2,5,N\n2,3,5,east\n3,1,1,SW",
+                10.0,
+                "`cost` (",
+            ),
+            ("1 2 3\n2 3 4", 7.0, "not a place and two neighbours"),
+            ("from,to,cost\n1,2,3\n2,3,1\n3,1,2", 4.0, ""),
             ("0,1,2\n1,3,5", 5.0, "not the header"),
             ("weight,a,b\n4,1,2\n5,2,3", 9.0, ""),
             ("id,a,b\n7,1,2\n8,2,3", 2.0, "unweighted"),
@@ -301,6 +329,19 @@ fn what_has_two_readings_is_refused() {
             "from,to,fee\n1,2,$5\n2,3,$5",
             "line 2: `$5` is not a number",
         ),
+        (
+            "from,to,cost,direction\n1,2,5,2",
+            "line 2: expected forward, backward or both in column 4",
+        ),
+        (
+            "1 2 4\n2 1 3\n3 2 4\n4 1 3",
+            "line 1: is this an adjacency list",
+        ),
+        (
+            "node,a,b\n1,2,3\n2,3,1\n3,1,2",
+            "line 2: is this an adjacency list",
+        ),
+        ("1: 2 3\n2: 4 5", "line 1: is this an adjacency list"),
         ("from,to,w\n1,2,\n2,3,5", "line 2: expected 3 columns"),
         ("SOE\n.O.\n...", "line 1: 'O' at 1,0 is not a maze cell"),
         (

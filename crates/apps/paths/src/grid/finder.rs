@@ -1,20 +1,25 @@
 //! Shortest paths on a grid.
 
+use std::f64::consts::SQRT_2;
 use std::time::Duration;
 
 use deepen_search::Limits;
 
 use super::corners::Corners;
-use super::jumps::{Jumps, Tables};
+use super::jumps::{Jumps, all_links, entrances};
 use super::regions::Regions;
 use super::steps::{GridHeuristic, Steps};
 use super::{Grid, Terrain};
 use crate::engines::Searcher;
-use crate::geometry::{Directions, Point, STRAIGHT, length};
+use crate::geometry::{Directions, Point, STRAIGHT};
+use crate::graph::Graph;
 use crate::landmarks::Landmarks;
-use crate::preparation::{LandmarkCost, Preparation};
 use crate::space::Space;
+use crate::tables::{Preparation, Tables};
 use crate::{Error, Finder, Heuristic, QueryResult, Route, Settings};
+
+/// The units in a cost of 1.
+const SCALE: f64 = STRAIGHT as f64;
 
 /// What one move of the search is. The paths found cost the same either way.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -38,7 +43,8 @@ pub struct GridFinder<'g> {
     regions: Regions,
     /// Absent when the moves are steps.
     corners: Option<Corners<'g>>,
-    tables: Option<Tables>,
+    /// Every corner's links, and what was built on them.
+    tables: Option<(Graph, Tables)>,
     searcher: Searcher,
 }
 
@@ -65,10 +71,7 @@ impl<'g> GridFinder<'g> {
         let wants_landmarks = settings.heuristic_in_use() == Heuristic::Landmarks;
         let jumps = match moves {
             Moves::Auto => {
-                wants_landmarks
-                    || !(settings.engine.is_blind()
-                        || settings.record_explored
-                        || settings.trace.is_some())
+                wants_landmarks || !(settings.engine.is_blind() || settings.is_recorded())
             }
             Moves::Steps if wants_landmarks => {
                 return Err(Error::Settings("landmarks on a grid need jumps as moves"));
@@ -93,59 +96,82 @@ impl<'g> GridFinder<'g> {
         if !self.regions.connect(self.grid, from, to) {
             return Ok(QueryResult::at_once(None));
         }
-        let Some(corners) = self
-            .corners
-            .as_ref()
-            .filter(|_| self.grid.terrain(from) == Terrain::Land)
-        else {
+        let is_on_land = self.grid.terrain(from) == Terrain::Land;
+        let Some(corners) = self.corners.as_ref().filter(|_| is_on_land) else {
             let steps = Steps {
                 grid: self.grid,
                 directions: self.directions,
                 heuristic: self.heuristic,
-                from,
                 to,
             };
-            return self.run(&steps, limits, |cell| self.grid.point(cell));
+            let ends = [from, to].map(|point| self.grid.cell(point));
+            return self.run(&steps, ends, limits, |cell| self.grid.point(cell));
         };
         if self.is_clear(from, to) {
             return Ok(QueryResult::at_once(Some(self.route(&[from, to]))));
         }
-        let jumps = Jumps::new(corners, self.tables.as_ref(), self.heuristic, from, to);
-        self.run(&jumps, limits, |node| jumps.point(node))
+        let exits = &entrances(corners, to);
+        let tables = match &self.tables {
+            Some((_, Tables::Hierarchy(hierarchy))) => {
+                let ends = [&entrances(corners, from)[..], exits];
+                let outcome = self.searcher.run_upward(hierarchy, ends, &limits)?;
+                let route = |turns: Vec<_>, _| self.route(&[&[from], &turns[..], &[to]].concat());
+                return Ok(outcome.into_result(SCALE, |corner| corners.point(corner), route));
+            }
+            Some((links, Tables::Landmarks(landmarks))) => {
+                Some((links, landmarks.toward_links(exits)))
+            }
+            None => None,
+        };
+        let jumps = Jumps {
+            corners,
+            tables,
+            heuristic: self.heuristic,
+            from,
+            to,
+            exits,
+        };
+        self.run(&jumps, jumps.ends(), limits, |node| jumps.point(node))
     }
 
     /// Whether the path that an empty grid would have is open.
     fn is_clear(&self, from: Point, to: Point) -> bool {
-        let mut last = from;
-        self.directions.line(from, to).all(|next| {
-            let touched = [next, Point::new(next.x, last.y), Point::new(last.x, next.y)];
-            last = next;
-            touched
-                .iter()
-                .all(|&point| self.grid.terrain(point) == Terrain::Land)
+        self.directions.runs(from, to).iter().all(|run| {
+            (0..run.count).all(|steps| {
+                let (last, next) = (run.after(steps), run.after(steps + 1));
+                let touched = [next, Point::new(next.x, last.y), Point::new(last.x, next.y)];
+                (touched.iter()).all(|&point| self.grid.land.contains(self.grid.cell(point)))
+            })
         })
     }
 
     fn run(
         &self,
         space: &impl Space,
+        ends: [u32; 2],
         limits: Limits,
         point: impl Fn(u32) -> Point,
     ) -> Result<QueryResult<Point>, Error> {
-        let outcome = self.searcher.run(space, limits, STRAIGHT as f64, &|node| {
-            point(node).to_string()
-        })?;
-        Ok(outcome.into_result(point, |turns, _| self.route(&turns)))
+        let label = |node| point(node).to_string();
+        let outcome = self.searcher.run(space, ends, limits, SCALE, &label)?;
+        Ok(outcome.into_result(SCALE, point, |turns, _| self.route(&turns)))
     }
 
-    /// Fills in the cells between the turns of a path.
+    /// Fills in the cells between the turns of a path. Its cost is free of the rounding in units.
     fn route(&self, turns: &[Point]) -> Route<Point> {
-        let mut places = turns[..1].to_vec();
-        for leg in turns.windows(2) {
-            places.extend(self.directions.line(leg[0], leg[1]));
+        let legs = (turns.windows(2)).map(|leg| self.directions.runs(leg[0], leg[1]));
+        let (mut steps, mut diagonal) = (0, 0);
+        for [first, second] in legs.clone() {
+            steps += first.count + second.count;
+            diagonal += first.count * i32::from(self.directions == Directions::Eight);
         }
+        let mut places = Vec::with_capacity(steps as usize + 1);
+        places.push(turns[0]);
+        legs.flatten().for_each(|run| {
+            places.extend((1..run.count + 1).map(|steps| run.after(steps)));
+        });
         Route {
-            cost: length(&places),
+            cost: f64::from(steps - diagonal) + f64::from(diagonal) * SQRT_2,
             places,
         }
     }
@@ -155,19 +181,20 @@ impl Finder for GridFinder<'_> {
     type Place = Point;
 
     fn prepare(&mut self, queries: &[(Point, Point)]) {
-        let settings = self.searcher.settings();
+        let settings = &self.searcher.settings;
         let Some(corners) = &self.corners else {
             return;
         };
-        let preparation = Preparation::start(queries.len(), &settings.limits);
-        // A corner has about eight links, but a stored link is followed in half the time of a scanned one.
-        let cost = LandmarkCost {
-            sweeps: Landmarks::SWEEPS,
-            nodes_per_sweep: 4 * corners.count() as usize,
-        };
+        let mut preparation = Preparation::start(queries.len(), settings);
+        // A search follows a few of a corner's links, and stored links are quicker than scanned ones.
+        let sweeps = (Landmarks::SWEEPS, 2 * corners.count() as usize);
         let search = |from, to, limits| self.search(from, to, limits);
-        if self.tables.is_none() && cost.is_accepted(queries, settings, search) {
-            self.tables = Tables::new(corners, settings.table_memory, &preparation);
+        if self.tables.is_none() && preparation.wants_tables(queries, sweeps, search) {
+            let memory = settings.table_memory;
+            self.tables = all_links(corners, memory, &preparation).and_then(|links| {
+                let tables = preparation.build(&links, true, memory - links.bytes())?;
+                Some((links, tables))
+            });
         }
         self.searcher.charge(preparation);
     }
@@ -180,7 +207,7 @@ impl Finder for GridFinder<'_> {
         self.searcher.timed(|limits| self.search(from, to, limits))
     }
 
-    fn landmark_bytes(&self) -> usize {
-        self.tables.as_ref().map_or(0, Tables::bytes)
+    fn prepared_bytes(&self) -> usize {
+        (self.tables.as_ref()).map_or(0, |(links, tables)| links.bytes() + tables.bytes())
     }
 }

@@ -1,92 +1,64 @@
 //! A query on a grid, from corner to corner.
 
-use std::borrow::Cow;
-
 use super::Point;
 use super::corners::Corners;
 use super::steps::GridHeuristic;
-use crate::components::Components;
 use crate::graph::{Arc, Graph, Units};
-use crate::landmarks::{Bounds, Landmarks};
-use crate::preparation::Preparation;
+use crate::landmarks::Bounds;
 use crate::space::Space;
+use crate::tables::Preparation;
 
-/// What repays itself over many queries: every corner's links, and landmarks among the corners.
-#[derive(Debug)]
-pub(super) struct Tables {
-    links: Graph,
-    landmarks: Landmarks,
+/// Every corner's links, unless they need more than `memory` bytes or the time runs out.
+pub(super) fn all_links(
+    corners: &Corners,
+    memory: usize,
+    preparation: &Preparation,
+) -> Option<Graph> {
+    const CORNERS_PER_CHECK: u32 = 1024;
+    let (mut links, mut own) = (Graph::empty(), Vec::new());
+    for corner in 0..corners.count() {
+        own.clear();
+        corners.links(corners.point(corner), u8::MAX, &mut own);
+        own.sort_unstable_by_key(|link| link.steps);
+        links.push_node(&own);
+        if links.bytes() > memory || (corner % CORNERS_PER_CHECK == 0 && preparation.is_over()) {
+            return None;
+        }
+    }
+    Some(links)
 }
 
-impl Tables {
-    /// Nothing if there are no corners, the tables need more than `memory` bytes, or the time runs out.
-    pub(super) fn new(corners: &Corners, memory: usize, preparation: &Preparation) -> Option<Self> {
-        const CORNERS_PER_CHECK: u32 = 1024;
-        let room = memory.checked_sub(Landmarks::bytes_for(corners.count() as usize))?;
-        let (mut links, mut own) = (Graph::empty(), Vec::new());
-        for corner in 0..corners.count() {
-            own.clear();
-            corners.links(corners.point(corner), |link| own.push(link));
-            links.push_node(&own);
-            if links.bytes() > room || (corner % CORNERS_PER_CHECK == 0 && preparation.is_over()) {
-                return None;
-            }
-        }
-        let cores = Components::new(&links).cores();
-        let landmarks = Landmarks::new(&links, None, &cores, preparation)?;
-        Some(Self { links, landmarks })
+/// The corners through which a path can leave or reach a cell, in order, each with its cost.
+pub(super) fn entrances(corners: &Corners, point: Point) -> Vec<(u32, Units)> {
+    let mut links = Vec::with_capacity(32);
+    match corners.at(point) {
+        Some(corner) => links.push(Arc::new(corner, 0)),
+        None => corners.links(point, u8::MAX, &mut links),
     }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.links.bytes() + self.landmarks.bytes()
-    }
+    let mut entrances = Vec::from_iter(links.into_iter().map(|link| (link.head, link.cost)));
+    entrances.sort_unstable_by_key(|&(corner, _)| corner);
+    entrances
 }
 
 /// The nodes are the corners, then the start, then the goal. An end that is a corner is that node.
 ///
 /// The start has no link straight to the goal, so try that way first.
 pub(super) struct Jumps<'a> {
-    corners: &'a Corners<'a>,
-    tables: Option<(&'a Graph, Bounds<'a>)>,
-    heuristic: GridHeuristic,
-    from: Point,
-    to: Point,
-    goal: u32,
-    /// The links of a goal that is not a corner, sorted by corner.
-    exits: Vec<Arc>,
+    pub(super) corners: &'a Corners<'a>,
+    pub(super) tables: Option<(&'a Graph, Bounds<'a>)>,
+    pub(super) heuristic: GridHeuristic,
+    pub(super) from: Point,
+    pub(super) to: Point,
+    /// The [`entrances`] of the goal.
+    pub(super) exits: &'a [(u32, Units)],
 }
 
-impl<'a> Jumps<'a> {
-    pub(super) fn new(
-        corners: &'a Corners,
-        tables: Option<&'a Tables>,
-        heuristic: GridHeuristic,
-        from: Point,
-        to: Point,
-    ) -> Self {
-        let (corner, mut exits) = (corners.at(to), Vec::new());
-        if corner.is_none() {
-            corners.links(to, |link| exits.push(link));
-            exits.sort_unstable_by_key(|link| link.head);
-        }
-        let tables = tables.map(|Tables { links, landmarks }| {
-            (
-                links,
-                corner.map_or_else(
-                    || landmarks.toward_links(&exits),
-                    |corner| landmarks.toward_node(corner),
-                ),
-            )
-        });
-        Self {
-            corners,
-            tables,
-            heuristic,
-            from,
-            to,
-            goal: corner.unwrap_or(corners.count() + 1),
-            exits,
-        }
+impl Jumps<'_> {
+    /// The nodes of the start and the goal.
+    pub(super) fn ends(&self) -> [u32; 2] {
+        let count = self.corners.count();
+        let [start, goal] = [self.from, self.to].map(|point| self.corners.at(point));
+        [start.unwrap_or(count), goal.unwrap_or(count + 1)]
     }
 
     #[inline]
@@ -100,47 +72,31 @@ impl<'a> Jumps<'a> {
 
     #[inline]
     fn exit_from(&self, node: u32) -> Option<Arc> {
-        let span = self.exits.first()?.head..=self.exits.last()?.head;
-        let found = span.contains(&node).then(|| {
-            self.exits
-                .binary_search_by_key(&node, |link| link.head)
-                .ok()
-        })??;
-        Some(Arc {
-            head: self.goal,
-            cost: self.exits[found].cost,
-        })
-    }
-
-    /// The arcs of a node that the tables do not hold as they are.
-    #[inline(never)]
-    fn scan(&self, node: u32, exit: Option<Arc>) -> Vec<Arc> {
-        let mut arcs = Vec::with_capacity(16);
-        arcs.extend(exit);
-        self.corners.links(self.point(node), |link| arcs.push(link));
-        arcs
+        let span = self.exits.first()?.0..=self.exits.last()?.0;
+        let search = || self.exits.binary_search_by_key(&node, |exit| exit.0).ok();
+        let (_, cost) = self.exits[span.contains(&node).then(search)??];
+        Some(Arc::new(self.corners.count() + 1, cost))
     }
 }
 
 impl Space for Jumps<'_> {
-    fn start(&self) -> u32 {
-        self.corners.at(self.from).unwrap_or(self.corners.count())
-    }
-
-    #[inline]
-    fn goal(&self) -> u32 {
-        self.goal
-    }
-
-    #[inline]
-    fn arcs(&self, node: u32) -> impl Iterator<Item = Arc> {
-        let arcs = match (&self.tables, self.exit_from(node)) {
-            (Some((links, _)), None) if node < self.corners.count() => {
-                Cow::Borrowed(links.arcs_from(node))
+    #[inline(always)]
+    fn arcs(&self, node: u32, onward: u8) -> impl Iterator<Item = Arc> {
+        let (mut stored, mut found) = ([].iter(), Vec::new());
+        match self.tables {
+            Some((links, _)) if node < self.corners.count() => {
+                stored = links.arcs_toward(node, onward).iter();
             }
-            (_, exit) => Cow::Owned(self.scan(node, exit)),
-        };
-        (0..arcs.len()).map(move |index| arcs[index])
+            _ => {
+                found.reserve(32);
+                self.corners.links(self.point(node), onward, &mut found);
+            }
+        }
+        let (mut found, mut exit) = (found.into_iter(), self.exit_from(node));
+        std::iter::from_fn(move || {
+            let link = stored.find(|link| link.steps & !onward == 0).copied();
+            link.or_else(|| found.next()).or_else(|| exit.take())
+        })
     }
 
     #[inline]

@@ -19,10 +19,7 @@ pub(super) struct Regions {
 impl Regions {
     pub(super) fn new(grid: &Grid) -> Self {
         let stride = grid.stride();
-        let (land, water) = (
-            Labelling::new(&grid.land, stride),
-            Labelling::new(&grid.water, stride),
-        );
+        let [land, water] = [&grid.land, &grid.water].map(|cells| Labelling::new(cells, stride));
         let mut shores = Vec::new();
         for cell in grid.water.iter() {
             let beside = [cell - stride, cell - 1, cell + 1, cell + stride];
@@ -86,11 +83,6 @@ impl Labelling {
 }
 
 fn starts_of_runs(cells: &CellSet) -> CellSet {
-    CellSet::from_words(
-        cells
-            .words()
-            .iter()
-            .enumerate()
-            .map(|(i, word)| word & !cells.shifted_word(i, -1)),
-    )
+    let words = cells.words().iter().enumerate();
+    CellSet::from_words(words.map(|(i, word)| word & !cells.shifted_word(i, -1)))
 }

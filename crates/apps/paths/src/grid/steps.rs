@@ -47,28 +47,15 @@ pub(super) struct Steps<'g> {
     pub(super) grid: &'g Grid,
     pub(super) directions: Directions,
     pub(super) heuristic: GridHeuristic,
-    pub(super) from: Point,
     pub(super) to: Point,
 }
 
 impl Space for Steps<'_> {
-    fn start(&self) -> u32 {
-        self.grid.cell(self.from)
-    }
-
     #[inline]
-    fn goal(&self) -> u32 {
-        self.grid.cell(self.to)
-    }
-
-    #[inline]
-    fn arcs(&self, cell: u32) -> impl Iterator<Item = Arc> {
+    fn arcs(&self, cell: u32, _: u8) -> impl Iterator<Item = Arc> {
         let stride = self.grid.stride() as i32;
-        let arc = |offset: i32, cost| Arc {
-            head: cell.wrapping_add_signed(offset),
-            cost,
-        };
-        let (mut arcs, mut count) = ([Arc::default(); 8], 0);
+        let arc = |offset: i32, cost| Arc::new(cell.wrapping_add_signed(offset), cost);
+        let (mut arcs, mut count) = ([arc(0, 0); 8], 0);
         for offset in [1, stride, -1, -stride] {
             arcs[count] = arc(offset, STRAIGHT);
             count += usize::from(self.grid.can_step(cell, arcs[count].head));

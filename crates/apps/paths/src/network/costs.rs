@@ -49,7 +49,7 @@ pub(super) fn in_units(
     let error = arcs.clone().map(lost).fold(0.0, f64::max);
     let arcs = arcs.map(|(tail, head, cost)| {
         let cost = (cost * scale).round() as Units;
-        (tail, Arc { head, cost })
+        (tail, Arc::new(head, cost))
     });
     (Graph::new(nodes, arcs), error)
 }

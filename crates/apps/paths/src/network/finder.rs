@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
-use deepen_search::{Budget, Limits, Stats, Stop};
+use deepen_search::{Budget, Limits, Stop};
 
 use super::{Network, Node};
 use crate::components::Components;
-use crate::dijkstra::Dijkstra;
 use crate::engines::Searcher;
-use crate::graph::{Arc, Graph, Units};
-use crate::landmarks::{Bounds, Landmarks};
-use crate::preparation::{LandmarkCost, Preparation};
-use crate::space::Space;
+use crate::graph::{Arc, Units};
+use crate::landmarks::Landmarks;
+use crate::space::{FnSpace, Workspace, distances_from};
+use crate::tables::{Preparation, Tables};
 use crate::{Doubt, Error, Finder, Heuristic, QueryResult, Route, Settings, Status};
 
 /// A route is proved shortest only if rounding the costs has changed its own by less than this share.
@@ -23,7 +22,7 @@ pub struct NetworkFinder<'n> {
     network: &'n Network,
     components: Components,
     straight_line: Option<StraightLine<'n>>,
-    landmarks: Option<Landmarks>,
+    tables: Option<Tables>,
     searcher: Searcher,
 }
 
@@ -56,38 +55,20 @@ impl<'n> NetworkFinder<'n> {
             network,
             components: Components::new(&network.graph),
             straight_line,
-            landmarks: None,
+            tables: None,
             searcher: Searcher::new(settings),
         })
-    }
-
-    fn build_landmarks(&self, preparation: &Preparation) -> Option<Landmarks> {
-        let (graph, settings) = (&self.network.graph, self.searcher.settings());
-        let fits =
-            |tables| tables * Landmarks::bytes_for(graph.node_count()) <= settings.table_memory;
-        let reversed = fits(1).then(|| Graph::new(graph.node_count(), graph.reversed_arcs()))?;
-        let reversed = Some(&reversed).filter(|&reversed| reversed != graph);
-        if reversed.is_some() && !fits(2) {
-            return None;
-        }
-        Landmarks::new(graph, reversed, &self.components.cores(), preparation)
     }
 
     fn search(&self, from: Node, to: Node, mut limits: Limits) -> Result<QueryResult<Node>, Error> {
         if from.max(to).index() >= self.network.node_count() {
             return Err(Error::UnknownPlace(format!("{:?}", from.max(to))));
         }
-        let [source, target] = [from, to].map(|node| self.components.of_node[node.index()]);
-        let between = ComponentQuery {
-            condensed: &self.components.condensed,
-            source,
-            target,
-        };
-        if source < target || (source > target && !self.searcher.has_path(&between)?) {
+        if !self.connect(from, to)? {
             return Ok(QueryResult::at_once(None));
         }
 
-        let is_given = self.searcher.settings().heuristic_in_use() == Heuristic::Given;
+        let is_given = self.searcher.settings.heuristic_in_use() == Heuristic::Given;
         let mut doubt = None;
         if is_given {
             let clock = Budget::start(&limits);
@@ -101,46 +82,58 @@ impl<'n> NetworkFinder<'n> {
                     });
                 }
             }
-            limits = limits.after(&Stats {
-                elapsed: clock.elapsed(),
-                ..Stats::default()
-            });
+            limits = limits.less_time(clock.elapsed());
         }
-        let bounds = self
-            .landmarks
-            .as_ref()
-            .map(|landmarks| landmarks.toward_node(to.0));
-        let query = NetworkQuery {
-            graph: &self.network.graph,
-            straight_line: self.straight_line,
-            bounds,
-            given: if is_given {
-                &self.network.estimates
-            } else {
-                &[]
-            },
-            from: from.0,
-            to: to.0,
+        let scale = self.network.scale;
+        let outcome = if let Some(Tables::Hierarchy(hierarchy)) = &self.tables {
+            (self.searcher).run_upward(hierarchy, [&[(from.0, 0)], &[(to.0, 0)]], &limits)
+        } else {
+            let arcs = |node| self.network.graph.arcs_from(node).iter().copied();
+            let query = FnSpace(arcs, self.estimate_toward(to.0, is_given));
+            let label = |node| self.network.label(Node(node)).to_string();
+            (self.searcher).run(&query, [from.0, to.0], limits, scale, &label)
         };
-        let route = |places, units| Route {
+        let mut result = outcome?.into_result(scale, Node, |places, units| Route {
             cost: self.network.cost(units),
             places,
-        };
-        let label = |node| self.network.label(Node(node)).to_string();
-        let outcome = self
-            .searcher
-            .run(&query, limits, self.network.scale, &label)?;
-        let mut result = outcome.into_result(Node, route);
+        });
         if let Some((doubt, least_cost)) = doubt {
             result.cast_doubt(doubt, least_cost);
         }
         // Rounding changes each arc by at most a share of its cost, and by at most half a unit.
-        let by_units = self.network.node_count() as f64 / 2.0 / self.network.scale;
+        let by_units = self.network.node_count() as f64 / 2.0 / scale;
         let error = by_units.min(result.lower_bound * self.network.rounding_error);
         if error > NEGLIGIBLE * result.lower_bound {
             result.cast_doubt(Doubt::RoundedCosts, result.lower_bound - error);
         }
         Ok(result)
+    }
+
+    /// Whether there is a path. It can lead only through the components numbered between its ends'.
+    fn connect(&self, from: Node, to: Node) -> Result<bool, Error> {
+        let [source, target] = [from, to].map(|node| self.components.of_node[node.index()]);
+        let arcs = |component| {
+            let arcs = self.components.condensed.arcs_from(component).iter();
+            arcs.copied().filter(move |arc| arc.head >= target)
+        };
+        let between = FnSpace(arcs, |_| 0);
+        Ok(source == target
+            || (source > target && self.searcher.has_path(&between, [source, target])?))
+    }
+
+    /// The best lower bound that there is on the cost from any node to `to`.
+    fn estimate_toward(&self, to: u32, is_given: bool) -> impl Fn(u32) -> Units {
+        let bounds = match &self.tables {
+            Some(Tables::Landmarks(landmarks)) => Some(landmarks.toward_node(to)),
+            _ => None,
+        };
+        move |node| {
+            if is_given {
+                return self.network.estimates[node as usize];
+            }
+            let by_line = (self.straight_line).map_or(0, |line| line.cost(node, to) as Units);
+            by_line.max(bounds.as_ref().map_or(0, |bounds| bounds.from(node)))
+        }
     }
 
     /// The given h value that is furthest over the true cost to `to`, and the true cost from `from`.
@@ -150,11 +143,9 @@ impl<'n> NetworkFinder<'n> {
         to: Node,
         limits: Limits,
     ) -> Result<Option<(Doubt<Node>, f64)>, Stop> {
-        let Network {
-            graph, estimates, ..
-        } = self.network;
-        let reversed = Graph::new(graph.node_count(), graph.reversed_arcs());
-        let costs = Vec::from_iter(Dijkstra::new(&reversed).distances_from(&[to.0], limits)?);
+        let (reversed, estimates) = (self.network.graph.reversed(), &self.network.estimates);
+        let workspace = &mut Workspace::new();
+        let costs = Vec::from_iter(distances_from(&reversed, &[to.0], limits, workspace)?);
         let over = costs.iter().filter(|&&(node, cost)| estimates[node] > cost);
         let worst = over.max_by_key(|&&(node, cost)| estimates[node] - cost);
         let least = costs.iter().find(|&&(node, _)| node == from.index());
@@ -177,15 +168,12 @@ impl Finder for NetworkFinder<'_> {
     type Place = Node;
 
     fn prepare(&mut self, queries: &[(Node, Node)]) {
-        let settings = self.searcher.settings();
-        let preparation = Preparation::start(queries.len(), &settings.limits);
-        let cost = LandmarkCost {
-            sweeps: 2 * Landmarks::SWEEPS,
-            nodes_per_sweep: self.network.graph.arc_count(),
-        };
+        let (graph, settings) = (&self.network.graph, &self.searcher.settings);
+        let mut preparation = Preparation::start(queries.len(), settings);
+        let sweeps = (2 * Landmarks::SWEEPS, graph.arc_count());
         let search = |from, to, limits| self.search(from, to, limits);
-        if self.landmarks.is_none() && cost.is_accepted(queries, settings, search) {
-            self.landmarks = self.build_landmarks(&preparation);
+        if self.tables.is_none() && preparation.wants_tables(queries, sweeps, search) {
+            self.tables = preparation.build(graph, false, settings.table_memory);
         }
         self.searcher.charge(preparation);
     }
@@ -198,8 +186,8 @@ impl Finder for NetworkFinder<'_> {
         self.searcher.timed(|limits| self.search(from, to, limits))
     }
 
-    fn landmark_bytes(&self) -> usize {
-        self.landmarks.as_ref().map_or(0, Landmarks::bytes)
+    fn prepared_bytes(&self) -> usize {
+        self.tables.as_ref().map_or(0, Tables::bytes)
     }
 }
 
@@ -219,10 +207,8 @@ impl<'n> StraightLine<'n> {
             coordinates: &network.coordinates,
             units_per_length: 1.0,
         })?;
-        let ratios = network
-            .graph
-            .arcs()
-            .map(|(tail, arc)| arc.cost as f64 / straight_line.cost(tail, arc.head));
+        let ratio = |(tail, arc): (_, Arc)| arc.cost as f64 / straight_line.cost(tail, arc.head);
+        let ratios = network.graph.arcs().map(ratio);
         // The margin covers rounding. `min` passes over the NaN of a free arc of no length.
         let units_per_length = ratios.fold(f64::INFINITY, f64::min) * (1.0 - 1e-9);
         units_per_length.is_normal().then_some(Self {
@@ -233,73 +219,7 @@ impl<'n> StraightLine<'n> {
 
     #[inline]
     fn cost(self, from: u32, to: u32) -> f64 {
-        let ([x, y], [to_x, to_y]) = (
-            self.coordinates[from as usize],
-            self.coordinates[to as usize],
-        );
+        let [[x, y], [to_x, to_y]] = [from, to].map(|node| self.coordinates[node as usize]);
         ((x - to_x).powi(2) + (y - to_y).powi(2)).sqrt() * self.units_per_length
-    }
-}
-
-struct NetworkQuery<'a> {
-    graph: &'a Graph,
-    straight_line: Option<StraightLine<'a>>,
-    bounds: Option<Bounds<'a>>,
-    /// The user's h values, or none.
-    given: &'a [Units],
-    from: u32,
-    to: u32,
-}
-
-impl Space for NetworkQuery<'_> {
-    fn start(&self) -> u32 {
-        self.from
-    }
-
-    #[inline]
-    fn goal(&self) -> u32 {
-        self.to
-    }
-
-    #[inline]
-    fn arcs(&self, node: u32) -> impl Iterator<Item = Arc> {
-        self.graph.arcs_from(node).iter().copied()
-    }
-
-    #[inline]
-    fn estimate(&self, node: u32) -> Units {
-        let by_line = self.straight_line.map_or(0, |straight_line| {
-            straight_line.cost(node, self.to) as Units
-        });
-        self.bounds
-            .as_ref()
-            .map_or(0, |bounds| bounds.from(node))
-            .max(by_line)
-            .max(self.given.get(node as usize).copied().unwrap_or(0))
-    }
-}
-
-/// The way from one component down to another, through those numbered between them.
-struct ComponentQuery<'a> {
-    condensed: &'a Graph,
-    source: u32,
-    target: u32,
-}
-
-impl Space for ComponentQuery<'_> {
-    fn start(&self) -> u32 {
-        self.source
-    }
-
-    fn goal(&self) -> u32 {
-        self.target
-    }
-
-    fn arcs(&self, component: u32) -> impl Iterator<Item = Arc> {
-        self.condensed
-            .arcs_from(component)
-            .iter()
-            .copied()
-            .filter(|arc| arc.head >= self.target)
     }
 }

@@ -14,7 +14,7 @@ use places::plain_name;
 
 use crate::Error;
 use crate::error::{MAX_ARCS, MAX_NODES};
-use crate::graph::{Graph, Units};
+use crate::graph::{Arc, Graph, Units};
 
 /// A place in a [`Network`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -111,7 +111,7 @@ impl Network {
     pub(crate) fn bytes_for(nodes: usize, arcs: usize) -> usize {
         nodes
             .saturating_mul(32)
-            .saturating_add(arcs.saturating_mul(36))
+            .saturating_add(arcs.saturating_mul(40))
     }
 
     /// About the memory that the network and a finder on it keep, without any search.
@@ -149,10 +149,8 @@ impl Network {
     /// The same network with every arc usable in both directions.
     #[must_use]
     pub fn both_ways(self) -> Self {
-        let graph = Graph::new(
-            self.node_count(),
-            self.graph.arcs().chain(self.graph.reversed_arcs()),
-        );
+        let arcs = self.graph.arcs().chain(self.graph.reversed_arcs());
+        let graph = Graph::new(self.node_count(), arcs);
         Self { graph, ..self }
     }
 
@@ -165,21 +163,12 @@ impl Network {
         mut self,
         position: impl FnMut(Node) -> Option<[f64; 2]>,
     ) -> Result<Self, Error> {
-        self.coordinates = self
-            .nodes()
-            .map(position)
-            .map(|position| position.unwrap_or([f64::NAN; 2]))
-            .collect();
-        let unplaced = |&node: &u32| {
-            !self.coordinates[node as usize]
-                .iter()
-                .all(|value| value.is_finite())
-        };
-        let stray = self
-            .graph
-            .arcs()
-            .flat_map(|(tail, arc)| [tail, arc.head])
-            .find(unplaced);
+        let or_nowhere = |position: Option<_>| position.unwrap_or([f64::NAN; 2]);
+        self.coordinates = self.nodes().map(position).map(or_nowhere).collect();
+        let is_placed =
+            |node: u32| self.coordinates[node as usize].map(f64::is_finite) == [true; 2];
+        let ends = |(tail, arc): (_, Arc)| [tail, arc.head];
+        let stray = (self.graph.arcs().flat_map(ends)).find(|&node| !is_placed(node));
         match stray {
             Some(node) => Err(Error::NoCoordinates(self.label(Node(node)).to_string())),
             None => Ok(self),
@@ -234,11 +223,8 @@ impl Network {
     /// Two names that differ only in letter case or in how accents and spaces are encoded, if there are
     /// any. They are separate places, but in a typed file they are usually a slip.
     pub fn lookalikes(&self) -> Option<[Label<'_>; 2]> {
-        Some(
-            self.places
-                .lookalikes()?
-                .map(|node| self.places.label(node)),
-        )
+        let nodes = self.places.lookalikes()?;
+        Some(nodes.map(|node| self.places.label(node)))
     }
 
     pub(crate) fn has_names(&self) -> bool {
@@ -266,10 +252,7 @@ impl NamedArcs {
         there: Option<f64>,
         back: Option<f64>,
     ) -> Result<(), Error> {
-        let (from, to) = (
-            self.names.add(plain_name(from)),
-            self.names.add(plain_name(to)),
-        );
+        let [from, to] = [from, to].map(|name| self.names.add(plain_name(name)));
         for (tail, head, cost) in [(from, to, there), (to, from, back)] {
             if let Some(cost) = cost {
                 self.arcs.push((tail, head, check_cost(cost)?));

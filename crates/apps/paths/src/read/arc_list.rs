@@ -1,13 +1,14 @@
 //! Tables of arcs between named places.
 
 use deepen_text::{counts_columns, is_missing};
+use hashbrown::HashMap;
 
 use super::Columns;
 use super::columns::ArcColumns;
 use super::fields::{
     DecimalMarks, Splitter, borrowed, is_comment, number, owned, uncommented, unindented, words,
 };
-use super::header::lists;
+use super::header::{cost_column, directions};
 use super::preamble::{Preamble, RowShape, has_number, names_both_places, unknown_format};
 use super::source::{Source, SourceLine};
 use crate::network::NamedArcs;
@@ -83,6 +84,9 @@ pub(super) fn network(
     let says = |line| format!("each arc goes both ways, as line {line} says");
     assumptions.extend(preamble.undirected.map(says));
     assumptions.extend(preamble.check(&table.arcs, table.rows)?);
+    if let Some(neighbours) = table.neighbours {
+        assumptions.extend(neighbours.check(table.first_row.0)?);
+    }
     assumptions.extend(table.columns.describe(&borrowed(&table.header)));
     table.marks.check(&splitter)?;
     table.arcs.build().map_err(ReadError::whole_file)
@@ -96,6 +100,8 @@ struct Table {
     arcs: NamedArcs,
     marks: DecimalMarks,
     rows: usize,
+    /// Present while the rows could be an adjacency list.
+    neighbours: Option<Neighbours>,
     /// The first row's line, and its first two fields if they are whole numbers.
     first_row: (usize, Option<(usize, usize)>),
 }
@@ -134,7 +140,10 @@ impl Table {
         }
         let columns = ArcColumns::choose(given, &borrowed(&header), row, shape);
         let whole = |column: usize| row.get(column)?.parse().ok();
+        let names = borrowed(&header);
+        let is_named = names_both_places(&names) || cost_column(&names).is_some();
         Ok(Self {
+            neighbours: (is_open && !is_named).then(Neighbours::default),
             columns: columns.map_err(|cause| ReadError::at(header_line, cause))?,
             header,
             arcs: NamedArcs::default(),
@@ -178,19 +187,23 @@ impl Table {
             number(text).map_err(|cause| line.error(cause))
         };
         let cost = columns.cost.map_or(Ok(1.0), &mut cost_in)?;
-        let (there, back) = match (columns.reverse_cost, columns.one_way) {
+        let (mut costs, mut ways) = ([Some(cost); 2], [true, self.is_symmetric]);
+        if let Some(column) = columns.reverse_cost {
             // To pgRouting, a negative cost means that there is no arc.
-            (Some(column), _) => [cost, cost_in(column)?]
-                .map(|cost| Some(cost).filter(|cost| cost.is_nan() || *cost >= 0.0))
-                .into(),
-            (None, Some((column, one_way))) => {
-                let answer = yes_or_no(field(column)?).ok_or_else(|| {
-                    line.expected(&format!("yes or no under `{}`", self.header[column]))
-                })?;
-                (Some(cost), (answer != one_way).then_some(cost))
-            }
-            (None, None) => (Some(cost), self.is_symmetric.then_some(cost)),
-        };
+            let is_arc = |cost: &f64| cost.is_nan() || *cost >= 0.0;
+            (costs, ways) = (
+                [cost, cost_in(column)?].map(|cost| Some(cost).filter(is_arc)),
+                [true; 2],
+            );
+        }
+        if let Some((column, one_way)) = columns.direction {
+            let said = row.get(column).and_then(|text| directions(text, one_way));
+            let usual = one_way.map_or("forward, backward or both", |_| "yes or no");
+            ways = (said.or(columns.reverse_cost.map(|_| ways)))
+                .ok_or_else(|| line.expected(&format!("{usual} in column {}", column + 1)))?;
+        }
+        let [there, back] = [0, 1].map(|way| costs[way].filter(|_| ways[way]));
+        self.neighbours.take_if(|neighbours| !neighbours.add(row));
         self.rows += 1;
         self.arcs
             .add(from, to, there, back)
@@ -248,7 +261,39 @@ fn check_name<'s>(line: SourceLine, name: &'s str) -> Result<&'s str, ReadError>
     }
 }
 
-fn yes_or_no(text: &str) -> Option<bool> {
-    let is_yes = lists("yes y true t 1 directed", text);
-    (is_yes || lists("no n false f 0 undirected", text)).then_some(is_yes)
+/// The rows so far, as an adjacency list would mean them: a place and its two neighbours.
+#[derive(Default)]
+struct Neighbours {
+    of_place: HashMap<u64, [u64; 2]>,
+    /// Whether a row is written as `1: 2 3`.
+    has_colon: bool,
+}
+
+impl Neighbours {
+    /// Returns whether the row could be one of such a list.
+    fn add(&mut self, row: &[&str]) -> bool {
+        let [place, one, other] = *row else {
+            return false;
+        };
+        self.has_colon |= place.ends_with(':');
+        match [place.trim_end_matches(':'), one, other].map(str::parse) {
+            [Ok(place), Ok(one), Ok(other)] if other != place && other != one => {
+                self.of_place.insert(place, [one, other]).is_none()
+            }
+            _ => false,
+        }
+    }
+
+    /// Refuses the rows if each neighbour has a row of its own, and otherwise says what was assumed.
+    fn check(self, line: usize) -> Result<Option<String>, ReadError> {
+        let mut listed = self.of_place.values().flatten();
+        if self.has_colon || listed.all(|place| self.of_place.contains_key(place)) {
+            return Err(ReadError::at(
+                line,
+                "is this an adjacency list, with two neighbours in each row? List its arcs one to a row, or give --from-column 1 if the rows are `from,to,cost`",
+            ));
+        }
+        let assumed = "each row is `from,to,cost`, not a place and two neighbours";
+        Ok((self.of_place.len() > 1).then(|| assumed.into()))
+    }
 }

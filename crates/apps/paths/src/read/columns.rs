@@ -1,7 +1,10 @@
 //! Which column of a list of arcs holds what.
 
 use super::Columns;
-use super::header::{column_named, cost_column, direction_column, is_label, place_columns};
+use super::header::{
+    column_named, cost_column, direction_column, directions, is_direction, is_heading, is_label,
+    place_columns,
+};
 use super::preamble::RowShape;
 
 /// The columns of a table, from 0.
@@ -13,8 +16,8 @@ pub(super) struct ArcColumns {
     pub(super) cost: Option<usize>,
     /// The cost of going back, as pgRouting has it.
     pub(super) reverse_cost: Option<usize>,
-    /// A column of yes and no, and the answer that makes an arc one-way.
-    pub(super) one_way: Option<(usize, bool)>,
+    /// The column of directions and, if it has yes and no, the answer that makes an arc one-way.
+    pub(super) direction: Option<(usize, Option<bool>)>,
     pub(super) count: usize,
 }
 
@@ -50,16 +53,29 @@ impl ArcColumns {
         for (role, named) in [from, to, cost_column(header)].into_iter().enumerate() {
             chosen[role] = chosen[role].or(named.filter(|&column| !chosen.contains(&Some(column))));
         }
-        let is_typed = |&column: &usize| {
-            first_row
-                .get(column)
-                .is_some_and(|text| text.to_lowercase().ends_with("directed"))
+        // A value may be missing from the first row.
+        let any_in = |column: usize, test: &dyn Fn(&str) -> bool| {
+            let sampled = shape.rows.iter().filter_map(|row| row.get(column));
+            (sampled
+                .map(String::as_str)
+                .chain(first_row.get(column).copied()))
+            .any(test)
         };
-        let typed = column_named(header, "type").filter(is_typed);
-        let one_way = direction_column(header).or(typed.map(|column| (column, true)));
+        let is_free = |column: &usize| !chosen.contains(&Some(*column));
+        let is_compass = |column| {
+            any_in(column, &is_heading) && !any_in(column, &|text| directions(text, None).is_some())
+        };
+        let unnamed = (2..first_row.len())
+            .filter(is_free)
+            .find(|&column| is_direction(first_row[column]));
+        let direction = direction_column(header)
+            .filter(|&(column, answer)| {
+                is_free(&column) && (answer.is_some() || !is_compass(column))
+            })
+            .or(unnamed.map(|column| (column, None)));
         let is_spare = |&column: &usize| {
-            !chosen.contains(&Some(column))
-                && one_way.is_none_or(|(flag, _)| flag != column)
+            is_free(&column)
+                && direction.is_none_or(|(flag, _)| flag != column)
                 && !header.get(column).is_some_and(|name| is_label(name))
         };
         let mut spare = Vec::from_iter((0..count).filter(is_spare));
@@ -73,18 +89,13 @@ impl ArcColumns {
             return Err("expected `from,to,cost`; --from-column, --to-column and --cost-column name other columns".into());
         }
         let [from, to] = [from, to].map(|column| column.unwrap_or_else(|| spare.remove(0)));
-        // A cost may be missing from the first row, or have a unit, as `$5` has.
-        let is_numeric = |&column: &usize| {
-            let sampled = shape.rows.iter().filter_map(|row| row.get(column));
-            let mut texts = sampled
-                .map(String::as_str)
-                .chain(first_row.get(column).copied());
-            texts.any(|text| {
-                text.chars()
-                    .find(|c| c.is_alphanumeric())
-                    .is_some_and(char::is_numeric)
-            })
+        // A cost may have a unit, as `$5` has.
+        let is_number = |text: &str| {
+            text.chars()
+                .find(|c| c.is_alphanumeric())
+                .is_some_and(char::is_numeric)
         };
+        let is_numeric = |&column: &usize| any_in(column, &is_number);
         let cost = match (cost, &spare[..]) {
             _ if given.unweighted => None,
             (Some(column), _) | (None, &[column]) if cost.is_some() || header.is_empty() => {
@@ -105,7 +116,7 @@ impl ArcColumns {
             cost,
             reverse_cost: cost_name
                 .and_then(|name| column_named(header, &format!("reverse {name}"))),
-            one_way,
+            direction,
             count,
         })
     }
@@ -122,7 +133,9 @@ impl ArcColumns {
             .map_or("unweighted, so each costs 1".to_owned(), |column| {
                 format!("at the cost in {}", name(column))
             });
-        let back = self.reverse_cost.or(self.one_way.map(|(column, _)| column));
+        let back = self
+            .reverse_cost
+            .or(self.direction.map(|(column, _)| column));
         let back = back
             .map(|column| format!(", and back as {} says", name(column)))
             .unwrap_or_default();

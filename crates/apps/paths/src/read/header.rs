@@ -4,6 +4,8 @@
 const FROM: &str = "from source src origin start init tail u 1";
 const TO: &str = "to target dst dest destination end goal term head v 2";
 const COST: &str = "cost weight distance length dist km miles time duration minutes price fare";
+const ONE_WAY: &str = "oneway 1way directed unidirectional";
+const TWO_WAY: &str = "twoway 2way both bothways bidirectional undirected symmetric";
 /// Words that add nothing to the name of a place's column, as in `FromNodeId`.
 const FILLERS: &str = "id name node vertex city place station stop airport";
 /// The last words in the names of columns that label a row, and so hold neither a cost nor a place.
@@ -67,15 +69,47 @@ pub(super) fn column_named(header: &[&str], name: &str) -> Option<usize> {
     })
 }
 
-/// A column of yes and no, such as `is_oneway`, and the answer that makes an arc one-way.
-pub(super) fn direction_column(header: &[&str]) -> Option<(usize, bool)> {
-    header.iter().enumerate().find_map(|(column, name)| {
-        let name = words(name).concat();
+/// The column that says which way each arc goes. If it is one of yes and no, such as `is_oneway`,
+/// this also gives the answer that makes an arc one-way.
+pub(super) fn direction_column(header: &[&str]) -> Option<(usize, Option<bool>)> {
+    const IDLE: &str = "is flag yn of travel traffic flow road street edge arc link";
+    let kinds = header.iter().enumerate().filter_map(|(column, name)| {
+        let name = String::from_iter(words(name).into_iter().filter(|word| !lists(IDLE, word)));
         let name = name.strip_prefix("is").unwrap_or(&name);
-        let one_way = lists("oneway directed", name);
-        let two_way = lists("twoway bothways bidirectional undirected symmetric", name);
-        (one_way || two_way).then_some((column, one_way))
-    })
+        let answer = (lists(ONE_WAY, name) || lists(TWO_WAY, name)).then(|| lists(ONE_WAY, name));
+        let is_direction = lists("direction directions directionality dir way ways", name);
+        (answer.is_some() || is_direction).then_some((column, answer))
+    });
+    kinds.min_by_key(|(_, answer)| answer.is_none())
+}
+
+/// Whether an arc goes from its start to its end, and whether it goes back. `one_way` is the answer
+/// that makes it one-way, in a column of yes and no.
+pub(super) fn directions(text: &str, one_way: Option<bool>) -> Option<[bool; 2]> {
+    let word = words(text).concat();
+    let is = |names, signs| lists(names, &word) || lists(signs, text);
+    let is_yes = lists("yes y true t 1 1.0", text);
+    match one_way {
+        Some(answer) if is_yes || lists("no n false f 0 0.0", text) => {
+            Some([true, is_yes != answer])
+        }
+        _ if is(TWO_WAY, "<-> <> ↔ two bi") => Some([true, true]),
+        _ if is(ONE_WAY, "-> > → 1 one uni ft fwd forward forwards") => Some([true, false]),
+        _ => lists("<- < ← -1 tf back backward backwards reverse", text).then_some([false, true]),
+    }
+}
+
+/// Whether a value can only be a direction, whatever its column is called.
+pub(super) fn is_direction(text: &str) -> bool {
+    let word = words(text).concat();
+    lists(ONE_WAY, &word) || lists(TWO_WAY, &word) || lists("-> <- <->", text)
+}
+
+/// Whether a value is a heading, such as `north` or `NE`, which does not say if an arc is one-way.
+pub(super) fn is_heading(text: &str) -> bool {
+    let starts = |side| text.to_lowercase().starts_with(side);
+    ["north", "south", "east", "west"].into_iter().any(starts)
+        || lists("n s e w ne nw se sw nb sb eb wb up down left right", text)
 }
 
 pub(super) fn is_label(name: &str) -> bool {

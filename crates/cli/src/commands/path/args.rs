@@ -164,6 +164,7 @@ enum EngineName {
     #[default]
     Auto,
     Astar,
+    Hierarchy,
     Fringe,
     Ida,
     IdaCached,
@@ -230,7 +231,7 @@ impl Args {
         }
     }
 
-    /// Half of the memory that the map leaves is for landmarks, and the searches that run at once
+    /// Half of the memory that the map leaves is for a hierarchy or landmarks, and the searches that run at once
     /// share the rest.
     pub(super) fn settings(&self, limits: &Limits, map_bytes: usize) -> Settings {
         let half = limits
@@ -247,6 +248,7 @@ impl Args {
             engine: match self.engine {
                 EngineName::Auto => Engine::Auto,
                 EngineName::Astar => Engine::AStar,
+                EngineName::Hierarchy => Engine::Hierarchy,
                 EngineName::Fringe => Engine::Fringe,
                 EngineName::Ida => Engine::Ida,
                 EngineName::IdaCached => Engine::IdaCached,
