@@ -81,8 +81,8 @@ impl<'e> Exchange<'e> {
         };
         // Each bit stands for an end that is on a new route.
         let mut joined = 0_u32;
-        for start in 0..ends.len() {
-            if segments[start].far_end.is_none() && joined >> start & 1 == 0 {
+        for (start, segment) in segments[..ends.len()].iter().enumerate() {
+            if segment.far_end.is_none() && joined >> start & 1 == 0 {
                 joined |= exchange.add_route(plan, start)?;
             }
         }
