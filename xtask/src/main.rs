@@ -3,6 +3,8 @@
 #[cfg(feature = "bench-suite")]
 mod bench_suite;
 mod check_data;
+#[cfg(feature = "tune")]
+mod tune;
 mod web;
 
 use std::io::{self, Write};
@@ -18,6 +20,8 @@ enum Task {
     BenchSuite(Box<bench_suite::Args>),
     CheckData(check_data::Args),
     Web(web::Args),
+    #[cfg(feature = "tune")]
+    Tune(tune::Args),
 }
 
 fn main() -> ExitCode {
@@ -26,6 +30,8 @@ fn main() -> ExitCode {
         Task::BenchSuite(args) => bench_suite::run(&args),
         Task::CheckData(args) => check_data::run(&args),
         Task::Web(args) => web::run(&args),
+        #[cfg(feature = "tune")]
+        Task::Tune(args) => tune::run(&args),
     };
     let Err(error) = result else {
         return ExitCode::SUCCESS;

@@ -1,6 +1,6 @@
-//! The two things that need `std`, with substitutes for targets that lack it.
+//! The things that need `std`, with substitutes for targets that lack it.
 
-pub(crate) use imp::{Stopwatch, Tally};
+pub(crate) use imp::{SharedWord, Stopwatch, Tally};
 
 #[cfg(feature = "std")]
 mod imp {
@@ -43,6 +43,29 @@ mod imp {
             self.0.load(Ordering::Relaxed)
         }
     }
+
+    /// A word that threads read and write whole, in no promised order.
+    #[derive(Default)]
+    pub(crate) struct SharedWord(AtomicU64);
+
+    impl SharedWord {
+        #[inline]
+        pub(crate) fn get(&self) -> u64 {
+            self.0.load(Ordering::Relaxed)
+        }
+
+        #[inline]
+        pub(crate) fn set(&self, word: u64) {
+            self.0.store(word, Ordering::Relaxed);
+        }
+    }
+
+    impl Clone for SharedWord {
+        #[inline]
+        fn clone(&self) -> Self {
+            Self(self.get().into())
+        }
+    }
 }
 
 #[cfg(not(feature = "std"))]
@@ -65,6 +88,8 @@ mod imp {
             Duration::ZERO
         }
     }
+
+    pub(crate) type SharedWord = Cell<u64>;
 
     /// There are no threads, and small processors have no 64-bit atomics.
     #[derive(Debug, Default)]

@@ -12,6 +12,8 @@ struct RandomGame {
     seed: u32,
     positions_a_ply: u64,
     height: usize,
+    /// The most moves that a position has, up to 10.
+    width: u64,
     is_noisy: bool,
     path: Vec<u64>,
 }
@@ -25,7 +27,7 @@ impl RandomGame {
         if self.path.len() == self.height {
             0
         } else {
-            1 + (self.random(10) % 4) as u8
+            1 + (self.random(10) % self.width) as u8
         }
     }
 
@@ -63,7 +65,11 @@ impl Game for RandomGame {
     }
     fn verdict(&mut self) -> Option<Score> {
         let results = [Score::WIN, Score::LOSS, Score::DRAW];
-        let kinds = if self.branches() == 0 { 3 } else { 24 };
+        let kinds = if self.branches() == 0 {
+            3
+        } else {
+            6 * self.width
+        };
         results
             .get((self.random(12) % kinds) as usize)
             .copied()
@@ -112,6 +118,7 @@ fn random_games() -> impl Strategy<Value = RandomGame> {
             seed,
             positions_a_ply,
             height,
+            width: 4,
             is_noisy,
             path: Vec::new(),
         },
@@ -157,6 +164,41 @@ proptest! {
         prop_assert!(analysis.stats.counts.generated <= nodes + 1);
         prop_assert_eq!(game, before);
     }
+}
+
+/// Passes are shared only once a search has some size, so these games are large.
+#[test]
+fn threads_find_the_minimax_value() {
+    let mut shared = 0;
+    for seed in 0..24 {
+        let mut game = RandomGame {
+            seed: zobrist(seed) as u32,
+            positions_a_ply: [200, 1 << 20][seed as usize % 2],
+            height: 9,
+            width: 10,
+            is_noisy: false,
+            path: Vec::new(),
+        };
+        let threads = 2 + seed as usize % 3;
+        let analysis = AlphaBeta::new(&mut game)
+            .threads(threads)
+            .max_depth(8)
+            .run();
+        assert_eq!(analysis.score, minimax(&mut game, 8));
+        assert_eq!(analysis.score, after(&mut game, analysis.line[0], 8));
+        shared += u32::from(analysis.stats.counts.generated > 3000);
+    }
+    assert!(shared >= 10, "{shared}");
+}
+
+#[test]
+fn threads_stop_at_a_limit_and_name_it() {
+    let mut game = TicTacToe::default();
+    let search = AlphaBeta::new(&mut game).threads(3);
+    let analysis = search.limits(Limits::new().max_nodes(2500)).run();
+    assert_eq!(analysis.stop, Some(Stop::Nodes));
+    assert!(analysis.best_move().is_some());
+    assert_eq!(game.key(), 0);
 }
 
 /// The cells of the player to move, and of the other.

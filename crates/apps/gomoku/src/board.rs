@@ -6,11 +6,11 @@
 use std::ops::{Not, RangeInclusive};
 
 use deepen_search::game::zobrist;
-use strum::EnumCount;
+use fearless_simd::{Level, dispatch};
 
 use crate::point::{POINTS, Points, STRIDE};
 use crate::shape::{CENTRE, Shapes};
-use crate::value::{PointShapes, PointValues, Threat};
+use crate::value::{Prospect, Prospects, Threat, Worth};
 use crate::{Error, Point};
 
 /// A player, and that player's stones.
@@ -49,14 +49,14 @@ pub enum Rule {
 pub struct Board {
     size: u8,
     shapes: &'static Shapes,
-    values: &'static PointValues,
+    table: &'static Prospects,
     lines: [[LineBits; 2 * STRIDE]; 4],
     /// For each free point and player. A taken point keeps its last, ready for an undo.
-    point_shapes: [[PointShapes; 2]; POINTS],
+    prospects: [[Prospect; 2]; POINTS],
     now: Totals,
     past: Vec<(Point, Totals)>,
-    /// Shapes as they were before they changed, latest last.
-    undo_log: Vec<(Point, [PointShapes; 2])>,
+    /// Prospects as they were before they changed, latest last.
+    undo_log: Vec<(Point, [Prospect; 2])>,
 }
 
 /// A row, column or diagonal as bits, with a margin of [`CENTRE`] bits below the first point.
@@ -74,8 +74,12 @@ struct Totals {
     is_won: bool,
     free: u16,
     undo_log_length: usize,
-    values: [[i32; 2]; 2],
-    threats: [[Points; Threat::COUNT]; 2],
+    /// For each player, the worth of all the free points.
+    sums: [Worth; 2],
+    /// The free points where either player would make a threat of any kind.
+    useful: Points,
+    /// Those where it would be a four or a five.
+    pressing: Points,
 }
 
 /// How a point's index changes with a step along a row, a column and the two diagonals.
@@ -122,9 +126,9 @@ impl Board {
         let mut board = Self {
             size,
             shapes: Shapes::of(rule),
-            values: PointValues::shared(),
+            table: Prospects::shared(),
             lines: [[LineBits::default(); 2 * STRIDE]; 4],
-            point_shapes: [[PointShapes::default(); 2]; POINTS],
+            prospects: [[Prospect::default(); 2]; POINTS],
             now: Totals::empty(size, rule),
             past: Vec::new(),
             undo_log: Vec::new(),
@@ -135,10 +139,9 @@ impl Board {
             }
         }
         for point in board.points() {
-            for (direction, (line, place)) in lines_through(point).into_iter().enumerate() {
-                board.refresh(point, direction, board.lines[direction][line], place);
-            }
+            board.refresh_around(point, 0);
         }
+        board.undo_log.clear();
         Ok(board)
     }
 
@@ -185,7 +188,7 @@ impl Board {
 
     /// The move that led here.
     pub fn last_move(&self) -> Option<Point> {
-        self.past.last().map(|&(point, _)| point)
+        self.earlier_move(0)
     }
 
     /// The player who has made five.
@@ -220,8 +223,8 @@ impl Board {
         let point;
         (point, self.now) = *self.past.last()?;
         self.past.truncate(self.past.len() - 1);
-        for (changed, point_shapes) in self.undo_log.drain(self.now.undo_log_length..).rev() {
-            self.point_shapes[changed.index()] = point_shapes;
+        for (changed, prospects) in self.undo_log.drain(self.now.undo_log_length..) {
+            self.prospects[changed.index()] = prospects;
         }
         self.toggle(point);
         Some(point)
@@ -229,29 +232,23 @@ impl Board {
 
     /// Places a stone on a point known to be free.
     pub(crate) fn place(&mut self, point: Point) {
+        // With AVX2, a point's whole `Worth` is added in one instruction.
+        dispatch!(Level::new(), _ => self.place_inline(point));
+    }
+
+    #[inline(always)]
+    fn place_inline(&mut self, point: Point) {
         self.now.undo_log_length = self.undo_log.len();
         self.past.push((point, self.now));
         let stone = self.turn();
-        self.now.is_won = self.values.get(self.shapes_at(point, stone)).threat == Threat::Five;
+        self.now.is_won = self.prospect(point, stone).is_at_least(Threat::Five);
         self.now.key ^= zobrist((point.index() as u32) << 1 | stone as u32);
         self.now.free -= 1;
-        for player in 0..2 {
-            self.now.replace(
-                self.values,
-                point,
-                player,
-                self.point_shapes[point.index()][player],
-                PointShapes::default(),
-            );
-        }
+        let taken = [Prospect::default(); 2];
+        self.now
+            .replace(self.table, point, self.prospects[point.index()], taken);
         self.toggle(point);
-        for (direction, (line, place)) in lines_through(point).into_iter().enumerate() {
-            let line = self.lines[direction][line];
-            for (other, place) in free_near(line, STEPS[direction], point, place, self.shapes.reach)
-            {
-                self.refresh(other, direction, line, place);
-            }
-        }
+        self.refresh_around(point, self.shapes.reach);
         self.set_turn(!stone);
     }
 
@@ -271,20 +268,27 @@ impl Board {
         }
     }
 
-    /// Reads the shapes of a free point along one line anew.
+    /// Reads anew the shapes of the free points within `reach` along the lines through `centre`.
     #[inline(always)]
-    fn refresh(&mut self, point: Point, direction: usize, line: LineBits, place: u32) {
-        let before = self.point_shapes[point.index()];
-        self.undo_log.push((point, before));
-        for (player, old) in before.into_iter().enumerate() {
-            let new = old.with(
-                direction,
-                self.shapes
-                    .get(line.stones[player] >> place, line.free >> place),
-            );
-            self.point_shapes[point.index()][player] = new;
-            self.now.replace(self.values, point, player, old, new);
+    fn refresh_around(&mut self, centre: Point, reach: u32) {
+        // A copy can stay in registers.
+        let (mut now, shapes, table) = (self.now, self.shapes, self.table);
+        for (direction, (line, place)) in lines_through(centre).into_iter().enumerate() {
+            let line = self.lines[direction][line];
+            for (point, place) in free_near(line, STEPS[direction], centre, place, reach) {
+                let shape =
+                    |player: usize| shapes.get(line.stones[player] >> place, line.free >> place);
+                let old = self.prospects[point.index()];
+                let new = [
+                    table.with(old[0], direction, shape(0)),
+                    table.with(old[1], direction, shape(1)),
+                ];
+                self.prospects[point.index()] = new;
+                self.undo_log.push((point, old));
+                now.replace(table, point, old, new);
+            }
         }
+        self.now = now;
     }
 
     pub(crate) fn points(&self) -> impl Iterator<Item = Point> + use<> {
@@ -296,30 +300,43 @@ impl Board {
         self.now.key
     }
 
-    /// The sum of the values of the player to move, less the other's.
-    pub(crate) fn balance(&self) -> i32 {
-        self.now.values[self.turn() as usize][0] - self.now.values[!self.turn() as usize][1]
+    /// The move that was made `back` moves before the last.
+    #[inline]
+    pub(crate) fn earlier_move(&self, back: usize) -> Option<Point> {
+        self.past.iter().nth_back(back).map(|&(point, _)| point)
     }
 
-    fn shapes_at(&self, point: Point, stone: Stone) -> PointShapes {
-        self.point_shapes[point.index()][stone as usize]
+    /// The worth of all the free points to `stone`.
+    #[inline]
+    pub(crate) fn sums(&self, stone: Stone) -> &Worth {
+        &self.now.sums[stone as usize]
     }
 
-    pub(crate) fn priority(&self, point: Point, stone: Stone) -> i32 {
-        self.values
-            .get(self.shapes_at(point, stone))
-            .priority
-            .into()
+    /// What `stone` would make on a free point, or would have made on one that is now taken.
+    #[inline]
+    pub(crate) fn prospect(&self, point: Point, stone: Stone) -> Prospect {
+        self.prospects[point.index()][stone as usize]
     }
 
-    /// The free points where `stone` would make this threat, which is not [`Threat::None`].
-    pub(crate) fn threats(&self, stone: Stone, threat: Threat) -> &Points {
-        &self.now.threats[stone as usize][threat as usize]
+    #[inline]
+    pub(crate) fn worth(&self, point: Point, stone: Stone) -> &Worth {
+        self.table.worth(self.prospect(point, stone))
+    }
+
+    /// The free points where either player would make a threat of any kind.
+    pub(crate) fn useful_points(&self) -> Points {
+        self.now.useful
+    }
+
+    /// The free points where `stone` would make this kind of four, or something stronger.
+    pub(crate) fn threats(&self, stone: Stone, weakest: Threat) -> impl Iterator<Item = Point> {
+        let pressing = self.now.pressing.iter();
+        pressing.filter(move |&point| self.prospect(point, stone).is_at_least(weakest))
     }
 
     /// The points that a four by `stone` at `point` needs: that one, and those that may complete it.
     pub(crate) fn needed_by_four(&self, point: Point, stone: Stone) -> Points {
-        let makes_four = |point, direction| self.shapes_at(point, stone).makes_four(direction);
+        let makes_four = |point, direction| self.prospect(point, stone).makes_four(direction);
         let lines = lines_through(point).into_iter().enumerate();
         lines
             .filter(|&(direction, _)| makes_four(point, direction))
@@ -347,25 +364,19 @@ impl Totals {
             is_won: false,
             free: u16::from(size).pow(2),
             undo_log_length: 0,
-            values: Default::default(),
-            threats: Default::default(),
+            sums: Default::default(),
+            useful: Points::default(),
+            pressing: Points::default(),
         }
     }
 
     #[inline(always)]
-    fn replace(
-        &mut self,
-        values: &PointValues,
-        point: Point,
-        player: usize,
-        old: PointShapes,
-        new: PointShapes,
-    ) {
-        let (old, new) = (values.get(old), values.get(new));
-        for role in 0..2 {
-            self.values[player][role] += i32::from(new.value[role] - old.value[role]);
+    fn replace(&mut self, table: &Prospects, point: Point, old: [Prospect; 2], new: [Prospect; 2]) {
+        for player in 0..2 {
+            self.sums[player].replace(table.worth(old[player]), table.worth(new[player]));
         }
-        self.threats[player][old.threat as usize].toggle(point);
-        self.threats[player][new.threat as usize].toggle(point);
+        let reaches = |threat| new[0].is_at_least(threat) | new[1].is_at_least(threat);
+        self.useful.set(point, reaches(Threat::Building));
+        self.pressing.set(point, reaches(Threat::Four));
     }
 }

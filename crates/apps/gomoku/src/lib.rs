@@ -6,14 +6,16 @@ mod point;
 mod protocol;
 mod shape;
 mod tactics;
+mod terms;
 mod value;
+mod weights;
 
 pub use board::{Board, Rule, Stone};
 pub use deepen_search::game::{Analysis, Score};
 pub use deepen_search::{Cancel, Limits, Stop};
 pub use engine::Engine;
 pub use point::Point;
-pub use protocol::serve;
+pub use protocol::{serve, serve_on_threads};
 
 /// Why a board or a move was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

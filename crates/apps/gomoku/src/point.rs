@@ -30,6 +30,12 @@ impl Point {
         (self.index() / STRIDE) as u8
     }
 
+    /// Whether one row of five could hold both points.
+    pub(crate) fn is_in_reach_of(self, other: Self) -> bool {
+        let (across, down) = (self.x().abs_diff(other.x()), self.y().abs_diff(other.y()));
+        across.max(down) <= 4 && (across == down || across.min(down) == 0)
+    }
+
     pub(crate) fn at(index: usize) -> Self {
         Self(index as u16)
     }
@@ -62,20 +68,14 @@ impl FromStr for Point {
 pub(crate) struct Points([u64; POINTS.div_ceil(64)]);
 
 impl Points {
-    pub(crate) fn toggle(&mut self, point: Point) {
-        self.0[point.index() / 64] ^= 1 << (point.index() % 64);
+    #[inline(always)]
+    pub(crate) fn set(&mut self, point: Point, is_member: bool) {
+        let (word, bit) = (&mut self.0[point.index() / 64], point.index() % 64);
+        *word = *word & !(1 << bit) | u64::from(is_member) << bit;
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
-    }
-
-    pub(crate) fn union(mut self, other: &Self) -> Self {
-        self.0
-            .iter_mut()
-            .zip(other.0)
-            .for_each(|(word, other)| *word |= other);
-        self
     }
 
     pub(crate) fn intersection(mut self, other: &Self) -> Self {
@@ -103,7 +103,7 @@ impl FromIterator<Point> for Points {
     fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
         let mut set = Self::default();
         for point in points {
-            set.0[point.index() / 64] |= 1 << (point.index() % 64);
+            set.set(point, true);
         }
         set
     }

@@ -11,7 +11,6 @@ use crate::Rule;
 /// The bit of the stone itself in a window on a line.
 pub(crate) const CENTRE: u32 = 5;
 pub(crate) const WINDOW: u32 = (1 << (2 * CENTRE + 1)) - 1;
-const CASES: usize = 3_usize.pow(2 * CENTRE);
 
 /// A row of stones. An open one leads to an open four, which has two ways to become five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
@@ -59,7 +58,8 @@ pub(crate) struct Shapes {
     pub(crate) reach: u32,
     /// The bits of a window, less the centre, read as digits in base 3.
     ternary: [u16; WINDOW as usize + 1],
-    shapes: Vec<Shape>,
+    /// Any 16-bit number is an index, so that none needs checking.
+    shapes: Box<[Shape; 1 << 16]>,
 }
 
 impl Shapes {
@@ -74,9 +74,10 @@ impl Shapes {
         self.shapes[self.case(own, free)]
     }
 
+    #[inline]
     fn case(&self, own: u32, free: u32) -> usize {
-        let digits = |bits| usize::from(self.ternary[(bits & WINDOW) as usize]);
-        2 * digits(own) + digits(free)
+        let digits = |bits| self.ternary[(bits & WINDOW) as usize];
+        usize::from(2 * digits(own) + digits(free))
     }
 
     fn new(rule: Rule) -> Self {
@@ -91,7 +92,7 @@ impl Shapes {
         let mut table = Self {
             reach,
             ternary,
-            shapes: vec![Shape::Dead; CASES],
+            shapes: Box::new([Shape::Dead; _]),
         };
         // Adding a stone gives a larger number, so downward order meets each case after its successors.
         let windows = || (0..=WINDOW).rev().filter(|bits| bits >> CENTRE & 1 == 0);

@@ -5,32 +5,27 @@ use std::sync::LazyLock;
 use strum::VariantArray;
 
 use crate::shape::Shape;
-
-/// The shapes along the four lines through a point, four bits for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct PointShapes(u16);
-
-impl PointShapes {
-    pub(crate) fn with(self, direction: usize, shape: Shape) -> Self {
-        Self(self.0 & !(15 << (4 * direction)) | (shape as u16) << (4 * direction))
-    }
-
-    pub(crate) fn makes_four(self, direction: usize) -> bool {
-        self.0 >> (4 * direction) & 15 >= Shape::Four as u16
-    }
-}
+use crate::terms::{ROLES, shape_terms};
+use crate::weights::WEIGHTS;
 
 /// How pressing a stone on a point would be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, strum::EnumCount)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub(crate) enum Threat {
-    /// It works with no other stone.
-    #[default]
+    /// It works with too few other stones to matter.
     None,
-    /// It makes a two or a three.
+    /// It makes an open two, a closed three or two closed twos.
     Building,
+    /// It makes an open three, which threatens an unstoppable four.
+    Three,
+    /// It makes an open three, and an open two or a closed three.
+    ThreePlus,
+    /// It makes two open threes.
+    DoubleThree,
     /// It makes a four, which must be blocked.
     Four,
-    /// It makes a four, and a three from which another can follow.
+    /// It makes a four, and an open two or a closed three.
+    FourPlus,
+    /// It makes a four and an open three.
     FourThree,
     /// It makes an open four or two fours, which cannot be blocked.
     Unstoppable,
@@ -38,73 +33,160 @@ pub(crate) enum Threat {
     Five,
 }
 
-/// The worth of a [`PointShapes`].
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct PointValue {
-    pub(crate) threat: Threat,
-    /// Its part in the evaluation if its owner is to move, and if not.
-    pub(crate) value: [i16; 2],
-    /// How early to try the point.
-    pub(crate) priority: i16,
+impl Threat {
+    fn of([best, second, ..]: [Shape; 4]) -> Self {
+        use Shape::*;
+        let (is_open_three, is_useful) = (second >= OpenThree, second >= OpenTwo);
+        match best {
+            Five => Self::Five,
+            OpenFour => Self::Unstoppable,
+            Four if second == Four => Self::Unstoppable,
+            Four if is_open_three => Self::FourThree,
+            Four if is_useful => Self::FourPlus,
+            Four => Self::Four,
+            OpenThree | WideThree if is_open_three => Self::DoubleThree,
+            OpenThree | WideThree if is_useful => Self::ThreePlus,
+            OpenThree | WideThree => Self::Three,
+            _ if best >= OpenTwo || second == Two => Self::Building,
+            _ => Self::None,
+        }
+    }
 }
 
-/// By [`Shape`]: its value to the player to move, to the one waiting, and its priority.
-/// They were tuned by self-play.
-const WEIGHTS: [[i16; 12]; 3] = [
-    [0, 0, 0, 7, 13, 23, 46, 150, 260, 315, 0, 0],
-    [0, 0, 0, 3, 7, 15, 21, 87, 175, 350, 630, 630],
-    [0, 2, 9, 18, 66, 105, 105, 190, 390, 530, 2400, 6000],
-];
+/// A free point as one player sees it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Prospect {
+    /// The shapes along its four lines, four bits for each.
+    shapes: u16,
+    /// Its [`Threat`], above the place of its [`Worth`] in the table.
+    class: u16,
+}
 
-/// The value of every combination of shapes.
-#[derive(Debug)]
-pub(crate) struct PointValues(Vec<PointValue>);
+const PLACE_BITS: u32 = 11;
 
-impl PointValues {
-    pub(crate) fn shared() -> &'static Self {
-        static TABLE: LazyLock<PointValues> = LazyLock::new(|| {
-            let shapes = |packed: usize| {
-                [0, 4, 8, 12].map(|shift| Shape::VARIANTS[(packed >> shift & 15).min(11)])
-            };
-            PointValues(
-                (0..=0xbbbb)
-                    .map(|packed| PointValue::new(shapes(packed)))
-                    .collect(),
-            )
-        });
-        &TABLE
+impl Prospect {
+    /// Its shapes, the strongest first.
+    pub(crate) fn sorted_shapes(self) -> [Shape; 4] {
+        let shape = |shift: u16| Shape::VARIANTS[usize::from(self.shapes >> shift & 15)];
+        let mut shapes = [0, 4, 8, 12].map(shape);
+        shapes.sort_unstable_by(|a, b| b.cmp(a));
+        shapes
+    }
+
+    pub(crate) fn makes_four(self, direction: usize) -> bool {
+        self.shapes >> (4 * direction) & 15 >= Shape::Four as u16
+    }
+
+    /// Its [`Threat`], as a number.
+    #[inline]
+    pub(crate) fn level(self) -> usize {
+        usize::from(self.class >> PLACE_BITS)
     }
 
     #[inline]
-    pub(crate) fn get(&self, packed: PointShapes) -> PointValue {
-        self.0[usize::from(packed.0)]
+    pub(crate) fn is_at_least(self, threat: Threat) -> bool {
+        self.class >= (threat as u16) << PLACE_BITS
     }
 }
 
-impl PointValue {
-    fn new(mut shapes: [Shape; 4]) -> Self {
-        shapes.sort_unstable();
-        let [.., second, best] = shapes;
-        let threat = match (best, second) {
-            (Shape::Five, _) => Threat::Five,
-            (Shape::OpenFour, _) | (Shape::Four, Shape::Four) => Threat::Unstoppable,
-            (Shape::Four, _) if second >= Shape::Three => Threat::FourThree,
-            (Shape::Four, _) => Threat::Four,
-            _ if best >= Shape::Two => Threat::Building,
-            _ => Threat::None,
-        };
-        // Lines that cross are worth more than their sum, and the weaker one decides how much.
-        let [moving, waiting, priority] = WEIGHTS.map(|weights| {
-            shapes
-                .iter()
-                .map(|&shape| weights[shape as usize])
-                .sum::<i16>()
-                + weights[second as usize] * 5 / 4
-        });
-        Self {
-            threat,
-            value: [moving, waiting],
-            priority,
+/// What a point adds to the evaluation, to its priority and to the counts of threats, or the sum of
+/// that over many points. It is one array so that a sum takes a vector instruction or two.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Worth([i16; 16]);
+
+impl Worth {
+    /// The lane that counts a threat, from [`Threat::Three`] up.
+    const fn lane(threat: Threat) -> usize {
+        2 * ROLES + threat as usize - Threat::Three as usize
+    }
+
+    fn of(shapes: [Shape; 4], threat: Threat) -> Self {
+        let mut lanes = [0; 16];
+        for (row, lane) in lanes[..2 * ROLES].iter_mut().enumerate() {
+            shape_terms(shapes, row, |index| *lane += WEIGHTS[index]);
         }
+        if threat >= Threat::Three {
+            lanes[Self::lane(threat)] = 1;
+        }
+        Self(lanes)
+    }
+
+    /// The value in one of the [`ROLES`].
+    #[inline]
+    pub(crate) fn value(&self, role: usize) -> i16 {
+        self.0[role]
+    }
+
+    /// The priority in one of the [`ROLES`].
+    #[inline]
+    pub(crate) fn priority(&self, role: usize) -> i32 {
+        self.0[ROLES + role].into()
+    }
+
+    /// The points that make this threat, which is a three or more.
+    #[inline]
+    pub(crate) fn count(&self, threat: Threat) -> usize {
+        self.0[Self::lane(threat)] as usize
+    }
+
+    /// Takes one point's worth out of a sum and puts another's in. The sum of the priorities is of
+    /// no use, and may wrap.
+    #[inline(always)]
+    pub(crate) fn replace(&mut self, old: &Self, new: &Self) {
+        for ((sum, old), new) in self.0.iter_mut().zip(old.0).zip(new.0) {
+            *sum = sum.wrapping_add(new).wrapping_sub(old);
+        }
+    }
+}
+
+/// The threat and the worth of every combination of shapes.
+#[derive(Debug)]
+pub(crate) struct Prospects {
+    classes: Box<[u16; 1 << 16]>,
+    /// One for each of the 1,365 combinations, whatever their order.
+    worths: Box<[Worth; 1 << PLACE_BITS]>,
+}
+
+impl Prospects {
+    pub(crate) fn shared() -> &'static Self {
+        static TABLE: LazyLock<Prospects> = LazyLock::new(Prospects::new);
+        &TABLE
+    }
+
+    fn new() -> Self {
+        let mut table = Self {
+            classes: Box::new([0; _]),
+            worths: Box::new([Worth::default(); _]),
+        };
+        let is_shape = |digit: u16| usize::from(digit & 15) < Shape::VARIANTS.len();
+        let all = (0..=u16::MAX).filter(|shapes| (0..4).all(|line| is_shape(shapes >> (4 * line))));
+        let mut places = 0;
+        // Of all the orders of the same shapes, the sorted one is the least number, and comes first.
+        for shapes in all {
+            let sorted = Prospect { shapes, class: 0 }.sorted_shapes();
+            let least = sorted.iter().rfold(0, |n, &shape| n << 4 | shape as u16);
+            if least == shapes {
+                let threat = Threat::of(sorted);
+                table.worths[usize::from(places)] = Worth::of(sorted, threat);
+                table.classes[usize::from(shapes)] = (threat as u16) << PLACE_BITS | places;
+                places += 1;
+            }
+            table.classes[usize::from(shapes)] = table.classes[usize::from(least)];
+        }
+        table
+    }
+
+    /// The same point with another shape along one line.
+    #[inline(always)]
+    pub(crate) fn with(&self, old: Prospect, direction: usize, shape: Shape) -> Prospect {
+        let shapes = old.shapes & !(15 << (4 * direction)) | (shape as u16) << (4 * direction);
+        let class = self.classes[usize::from(shapes)];
+        Prospect { shapes, class }
+    }
+
+    #[inline(always)]
+    pub(crate) fn worth(&self, prospect: Prospect) -> &Worth {
+        &self.worths[usize::from(prospect.class) % (1 << PLACE_BITS)]
     }
 }

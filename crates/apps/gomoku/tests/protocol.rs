@@ -32,6 +32,13 @@ fn a_game_starts_restarts_and_ends() {
 }
 
 #[test]
+fn the_manager_sets_the_threads() {
+    let lines = replies("START 15;INFO thread_num 3;INFO max_node 20000;TURN 7,7");
+    assert!(lines[1].parse::<Point>().is_ok(), "{lines:?}");
+    assert!(replies("START 15;INFO thread_num many;BEGIN")[1].starts_with("ERROR"));
+}
+
+#[test]
 fn a_stone_taken_back_frees_its_point() {
     assert_eq!(
         replies("START 5;BEGIN;TAKEBACK 2,2;BEGIN"),

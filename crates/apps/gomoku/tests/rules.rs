@@ -78,13 +78,27 @@ fn after<T>(board: &mut Board, point: Point, look: impl FnOnce(&mut Board) -> T)
     seen
 }
 
+fn five(board: &Board, rule: Rule, stone: Stone) -> Option<Point> {
+    (free(board).into_iter()).find(|&at| makes_five(board, rule, at, stone))
+}
+
+/// Whether the player to move has a move after which every reply loses to fours in three plies.
+fn wins_in_five(board: &mut Board, rule: Rule) -> bool {
+    let loses = |board: &mut Board, reply| {
+        after(board, reply, |board| {
+            !board.is_over() && wins_by_fours(board, rule, 3)
+        })
+    };
+    free(board).into_iter().any(|fork| {
+        after(board, fork, |board| {
+            free(board).into_iter().all(|reply| loses(board, reply))
+        })
+    })
+}
+
 /// Whether the player to move wins in `plies` by nothing but fours.
 fn wins_by_fours(board: &mut Board, rule: Rule, plies: u32) -> bool {
-    let five = |board: &Board, stone| {
-        free(board)
-            .into_iter()
-            .find(|&at| makes_five(board, rule, at, stone))
-    };
+    let five = |board: &Board, stone| five(board, rule, stone);
     let us = board.turn();
     five(board, us).is_some()
         || plies >= 3
@@ -104,8 +118,10 @@ fn verdicts_are_true_and_moves_left_out_under_a_threat_lose() {
     for (seed, rule) in (0..20).flat_map(|seed| RULES.map(|rule| (seed, rule))) {
         random_game(7, rule, seed, |board| {
             if let Some(plies) = board.verdict().and_then(Score::plies_to_win) {
-                wins += u32::from(plies > 3);
-                return assert!(wins_by_fours(board, rule, plies));
+                wins += 1;
+                return assert!(
+                    wins_by_fours(board, rule, plies) || plies == 5 && wins_in_five(board, rule)
+                );
             }
             let mut moves = Moves::default();
             board.moves(&mut moves);
@@ -128,6 +144,28 @@ fn verdicts_are_true_and_moves_left_out_under_a_threat_lose() {
         wins > 5 && defences > 50,
         "{wins} wins and {defences} defences"
     );
+}
+
+#[test]
+fn a_fork_wins_unless_a_four_can_answer_it() {
+    let mut forks = 0;
+    for (seed, rule) in (0..300).flat_map(|seed| RULES.map(|rule| (seed, rule))) {
+        let stones = (0..8).filter_map(|stone| {
+            let [x, y] = [0, 8].map(|axis| 1 + (zobrist(seed << 4 | axis | stone) % 6) as u8);
+            Point::new(x, y).zip(Some(if stone < 5 {
+                Stone::Black
+            } else {
+                Stone::White
+            }))
+        });
+        if let Ok(mut board) = Board::with_stones(8, rule, &Vec::from_iter(stones), Stone::Black)
+            && board.verdict() == Some(Score::win_in(5))
+        {
+            assert!(wins_in_five(&mut board, rule));
+            forks += 1;
+        }
+    }
+    assert!(forks > 10, "{forks}");
 }
 
 #[test]

@@ -1,14 +1,12 @@
 //! Where each piece reaches from each point.
-//!
-//! Steps and leaps are looked up. A slide is a ray with the part behind its first blocker cut off,
-//! and that part is itself the blocker's ray in the same direction.
 
 use std::sync::LazyLock;
 
+use crate::lines::Sight;
 use crate::square::Squares;
 use crate::{Kind, Piece, Side, Square};
 
-/// The first two lead to higher points, the others to lower ones.
+/// Along a rank and along a file, in turn.
 const LINES: [(i8, i8); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 const DIAGONALS: [(i8, i8); 4] = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
 
@@ -21,14 +19,17 @@ pub(crate) struct Leap {
 
 /// The geometry of one point.
 pub(crate) struct Reach {
+    from: Square,
     pub(crate) rays: [Squares; 4],
     /// Where a horse that attacks this point stands.
     pub(crate) horse_origins: [Leap; 4],
     /// For each side, where a soldier that attacks this point stands.
     pub(crate) soldier_origins: [Squares; 2],
-    horse: [Leap; 4],
+    /// Only a move from or to one of these points can change what checks a general here.
+    pub(crate) sensitive: Squares,
+    pub(crate) horse: [Leap; 4],
     elephant: [[Leap; 4]; 2],
-    general: [Squares; 2],
+    pub(crate) general: [Squares; 2],
     advisor: [Squares; 2],
     soldier: [Squares; 2],
 }
@@ -42,13 +43,20 @@ impl Reach {
     }
 
     fn new(from: Square) -> Self {
-        let sides = [Side::Red, Side::Black];
+        let sides = Side::BOTH;
         let in_palace = |side, steps| points(from, steps, |to| to.is_in_palace(side));
         let leap = |via, ends: [(i8, i8); 2]| Leap {
             via: anywhere(from, [via]),
             to: anywhere(from, ends),
         };
         Self {
+            from,
+            sensitive: Square::all()
+                .filter(|at| {
+                    let (x, y) = (at.file() - from.file(), at.rank() - from.rank());
+                    (x * y).abs() <= 2
+                })
+                .fold(0, |set, at| set | at.bit()),
             rays: LINES.map(|(x, y)| anywhere(from, (1..10).map(|n| (n * x, n * y)))),
             horse: LINES
                 .map(|(x, y)| leap((x, y), [(2 * x + y, 2 * y + x), (2 * x - y, 2 * y - x)])),
@@ -79,35 +87,13 @@ impl Reach {
             Kind::Advisor => self.advisor[side],
             Kind::Elephant => leaps(&self.elephant[side], occupied),
             Kind::Horse => leaps(&self.horse, occupied),
-            Kind::Chariot => self.slides(occupied),
+            Kind::Chariot => Sight::from(self.from, occupied).open,
             Kind::Cannon => {
-                let slides = self.slides(occupied);
-                slides & !occupied | self.jumps(slides, occupied)
+                let sight = Sight::from(self.from, occupied);
+                sight.open & !occupied | sight.screened & occupied
             }
             Kind::Soldier => self.soldier[side],
         }
-    }
-
-    /// The points along each line, up to and including the first piece.
-    #[inline]
-    pub(crate) fn slides(&self, occupied: Squares) -> Squares {
-        let reach = &*REACH;
-        (0..4).fold(0, |slides, line| {
-            let blockers = self.rays[line] & occupied;
-            // A corner stands in when nothing blocks: its ray in that direction is empty.
-            let nearest = match line {
-                0 | 1 => (blockers | 1 << (Square::COUNT - 1)).trailing_zeros(),
-                _ => (blockers | 1).ilog2(),
-            };
-            slides | self.rays[line] ^ reach[nearest as usize].rays[line]
-        })
-    }
-
-    /// The second piece along each line, given the [`slides`](Self::slides).
-    #[inline]
-    pub(crate) fn jumps(&self, slides: Squares, occupied: Squares) -> Squares {
-        let behind = occupied & !slides;
-        self.slides(behind) & behind
     }
 }
 

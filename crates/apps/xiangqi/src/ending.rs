@@ -69,8 +69,11 @@ impl Position {
         let mut checked_throughout = [true; 2];
         let (mut later, mut seen) = (&self.now, 0);
         let reversible = self.past.iter().rev().take(self.now.quiet_plies as usize);
+        // The search asks at every node, and few of them repeat.
+        let mut same_turn = reversible.clone().skip(3).step_by(2);
+        let has_repeated = same_turn.any(|earlier| earlier.key == self.now.key);
         for (plies_back, earlier) in reversible.enumerate() {
-            if later.last.is_none() {
+            if !has_repeated || later.last.is_none() {
                 break;
             }
             checked_throughout[plies_back % 2] &= later.in_check;

@@ -1,103 +1,287 @@
-//! What a position is worth, in units of which a soldier across the river has about 100.
+//! What a position is worth: a sum of [terms](crate::terms), whose weights come from self-play.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use deepen_search::game::WeightTable;
+use fearless_simd::{Level, dispatch};
 
 use crate::attacks::Reach;
-use crate::square::members;
+use crate::control::{Control, OFFICERS, origins};
+use crate::lines::Sight;
+use crate::square::{FLANKS, LAST_RANKS, PALACES, Squares, members, territory};
+use crate::terms::*;
+use crate::weights::WEIGHTS;
 use crate::{Kind, Piece, Position, Side, Square};
 
-const ATTACKERS: [Kind; 4] = [Kind::Chariot, Kind::Cannon, Kind::Horse, Kind::Soldier];
-const TEMPO: i32 = 10;
+/// The [`lateness`] at which a term has gained the whole of its second weight.
+const LATE: i32 = 8;
+/// The [`share`] of a lead that counts in full.
+const WHOLE: i32 = 256;
 
-pub(crate) fn material(kind: Kind) -> i32 {
-    match kind {
-        Kind::General => 0,
-        Kind::Advisor | Kind::Elephant => 120,
-        Kind::Horse => 400,
-        Kind::Cannon => 450,
-        Kind::Chariot => 950,
-        Kind::Soldier => 50,
+/// Takes the terms of an evaluation.
+pub(crate) trait Terms {
+    /// Counts the pair of weights at `index` so many times for Red.
+    fn add_pair(&mut self, index: usize, times: i32);
+
+    #[inline(always)]
+    fn add(&mut self, side: Side, table: WeightTable, row: usize, column: usize, times: usize) {
+        let sign = if side == Side::Red { 1 } else { -1 };
+        self.add_pair(table.at(row, 2 * column), sign * times as i32);
+    }
+
+    /// The terms of a piece that depend on no other.
+    #[inline(always)]
+    fn add_piece(&mut self, owner: Side, Piece { side, kind }: Piece, square: Square) {
+        let (kind, (file, rank)) = (kind as usize, square.folded(side));
+        self.add(owner, MATERIAL, 0, kind, 1);
+        self.add(owner, RANK, kind, rank, 1);
+        self.add(owner, FILE, kind, file, 1);
+        self.add(owner, POINT, 5 * kind + file, rank, 1);
     }
 }
 
-/// What a piece gains by where it stands.
-pub(crate) fn placement(Piece { side, kind }: Piece, square: Square) -> i32 {
-    let rank = square.rank_from(side) as usize;
-    // Files are counted from the centre.
-    let file = usize::from((square.file() - 4).unsigned_abs());
-    match kind {
-        Kind::General => [15, 0, 0, 0, 0][file] - 25 * rank as i32,
-        Kind::Advisor => [0, 10, -5, 0, 0, 0, 0, 0, 0, 0][rank],
-        Kind::Elephant => [20, 0, 0, 0, -10][file],
-        // In front of its own general, a horse shuts in the advisors.
-        Kind::Horse if (file, rank) == (0, 1) => -45,
-        Kind::Horse => [-20, -10, 5, 10, 25, 35, 50, 50, 45, 0][rank] + [5, 10, 12, 0, -15][file],
-        Kind::Chariot => [-15, 0, 0, 5, 20, 22, 25, 15, 20, 15][rank] + [15, 18, 5, 8, -8][file],
-        Kind::Cannon if rank == 9 => [-25, -20, -5, 10, 15][file],
-        Kind::Cannon => [25, 8, 5, 0, 0][file] - if rank >= 7 { 10 } else { 0 },
-        Kind::Soldier if rank < 5 => [20, 0, if rank == 4 { 15 } else { 0 }, 0, 0][file],
-        Kind::Soldier if rank == 9 => [25, 20, 10, 0, 0][file],
-        Kind::Soldier => {
-            [40, 60, 65, 65][rank - 5] + [12, 11, 7, 3, 0][file] * [3, 4, 6, 8][rank - 5]
-        }
+/// The sums of the first and of the second weights of some terms.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sum(i32, i32);
+
+impl Terms for Sum {
+    #[inline(always)]
+    fn add_pair(&mut self, index: usize, times: i32) {
+        self.0 += i32::from(WEIGHTS[index]) * times;
+        self.1 += i32::from(WEIGHTS[index + 1]) * times;
+    }
+}
+
+impl Terms for Vec<(usize, i32)> {
+    fn add_pair(&mut self, index: usize, times: i32) {
+        self.push((index, times));
     }
 }
 
 /// The value of the position to the side to move.
 pub(crate) fn evaluate(position: &Position) -> i32 {
-    let side = position.turn();
-    let value = strength(position, side) - strength(position, !side) + TEMPO;
-    let leader = if value > 0 { side } else { !side };
-    if ATTACKERS
-        .iter()
-        .all(|&kind| position.pieces(leader, kind) == 0)
-    {
-        return 0;
+    // Each pass meets many positions of the one before. A slot holds a lead, XORed with its key.
+    static LEADS: [AtomicU64; 1 << 15] = [const { AtomicU64::new(0) }; _];
+    let key = position.now.key;
+    let slot = &LEADS[(key >> 32) as usize % LEADS.len()];
+    let known = i16::try_from((slot.load(Relaxed) ^ key) as i64);
+    let lead = known.map_or_else(|_| lead(position), i32::from);
+    slot.store(i64::from(lead) as u64 ^ key, Relaxed);
+    lead * share(position, lead) / WHOLE
+}
+
+/// Lists the weights of [`evaluate`], with how much each counts.
+pub(crate) fn terms(position: &Position, mut add: impl FnMut(usize, f32)) {
+    let mut pairs = Vec::new();
+    for (square, piece) in Square::all().filter_map(|at| Some((at, position.piece_at(at)?))) {
+        pairs.add_piece(piece.side, piece, square);
     }
+    add_relations(position, &mut pairs);
+    let share = share(position, lead(position)) as f32 / WHOLE as f32;
+    let lateness = lateness(position) as f32 / LATE as f32;
+    for (index, times) in pairs {
+        add(index, share * times as f32);
+        add(index + 1, share * times as f32 * lateness);
+    }
+}
+
+/// By how much Red is ahead.
+fn lead(position: &Position) -> i32 {
+    let mut sum = position.now.placement;
+    // Newer processors count and find bits in one instruction.
+    dispatch!(Level::new(), _ => add_relations(position, &mut sum));
+    sum.0 + sum.1 * lateness(position) / LATE
+}
+
+/// It runs from -7 with all the officers on the board to 9 with none.
+fn lateness(position: &Position) -> i32 {
+    9 - (force(position, Side::Red) + force(position, Side::Black)).min(16) as i32
+}
+
+/// A side's officers, with each chariot counted twice.
+fn force(position: &Position, side: Side) -> usize {
+    let count = |kind| position.count(side, kind);
+    count(Kind::Horse) + count(Kind::Cannon) + 2 * count(Kind::Chariot)
+}
+
+/// How much of Red's lead counts for the side to move, out of [`WHOLE`].
+fn share(position: &Position, lead: i32) -> i32 {
+    let leader = if lead > 0 { Side::Red } else { Side::Black };
+    // A soldier on the last rank can do little more.
+    let soldiers = position.pieces(leader, Kind::Soldier) & !LAST_RANKS[leader as usize];
+    let attack = 2 * force(position, leader) + count(soldiers, 5);
+    let guards = position.count(!leader, Kind::Advisor) + position.count(!leader, Kind::Elephant);
+    let defence = 4 * force(position, !leader) + guards;
     // A lead fades as the sixty-move draw nears, which urges the leader on.
-    value * (256 - position.now.quiet_plies.min(120) as i32) / 256
-}
-
-fn strength(position: &Position, side: Side) -> i32 {
-    let occupied = position.occupied();
-    // Horses gain room, and cannons lose screens, as the board empties.
-    let captured = 32 - occupied.count_ones() as i32;
-    let (mut total, mut invaders) = (0, 0);
-    for square in members(position.army(side)) {
-        let Some(piece) = position.piece_at(square) else {
-            continue;
-        };
-        let room = || {
-            (Reach::of(square).targets(piece, occupied) & !position.army(side)).count_ones()
-                as usize
-        };
-        let (activity, menace) = match piece.kind {
-            Kind::Chariot => (5 * room() as i32 - 35, 3),
-            Kind::Horse => (
-                [-60, -35, -15, 0, 10, 18, 24, 28, 30][room()] + 2 * captured,
-                3,
-            ),
-            Kind::Cannon => (-captured, 2),
-            Kind::Soldier => (captured, 1),
-            _ => (0, 0),
-        };
-        total += material(piece.kind) + placement(piece, square) + activity;
-        invaders += if square.is_across_river(side) {
-            menace
-        } else {
-            0
-        };
+    let share = WHOLE - position.now.quiet_plies.min(120) as i32;
+    let share = match attack {
+        0 => 0,
+        // A small force seldom breaks through, and nor does a lone chariot against four guards.
+        1..=6 if defence > 0 && defence + 2 >= 2 * attack => share / 3,
+        4 if defence >= 4 && position.count(leader, Kind::Chariot) == 1 => share / 3,
+        _ => share,
+    };
+    if position.turn() == Side::Red {
+        share
+    } else {
+        -share
     }
-    total + pressure(position, side, invaders.min(10))
 }
 
-/// What `side` gains from the danger to the other general.
-fn pressure(position: &Position, side: Side, invaders: i32) -> i32 {
-    let missing = |kind| 2 - position.pieces(!side, kind).count_ones().min(2) as i32;
-    let siege = invaders * (invaders + 6 * missing(Kind::Advisor) + 4 * missing(Kind::Elephant));
+/// The terms that depend on several pieces.
+#[inline(always)]
+fn add_relations(position: &Position, terms: &mut impl Terms) {
+    terms.add(position.turn(), TEMPO, 0, 0, 1);
+    let control = Control::of(position, |side, officer, moves| {
+        terms.add(side, ROOM, officer, count(moves, 13), 1);
+    });
+    for side in Side::BOTH {
+        let view = View {
+            position,
+            side,
+            ours: &control[side as usize],
+            theirs: &control[!side as usize],
+        };
+        view.add_threats(terms);
+        let signs = view.add_forces(terms) + view.add_attack_on_general(terms);
+        let guards = view.other(Kind::Advisor) + view.other(Kind::Elephant);
+        terms.add(side, DANGER, view.turn(), signs.min(13), 1);
+        terms.add(side, DANGER, 2 + guards, signs.min(13), 1);
+    }
+}
 
-    let (palace, occupied) = (Reach::of(position.general(!side)), position.occupied());
-    let cannons = position.pieces(side, Kind::Cannon);
-    // A cannon with nothing between it and the general: any piece that steps in gives check.
-    let is_bare = palace.slides(occupied) & cannons & (palace.rays[1] | palace.rays[3]) != 0;
-    let has_support = position.pieces(side, Kind::Chariot) != 0 || cannons.count_ones() > 1;
-    siege + if is_bare && has_support { 130 } else { 0 }
+#[inline(always)]
+fn count(set: Squares, most: usize) -> usize {
+    (set.count_ones() as usize).min(most)
+}
+
+/// The position as one side sees it.
+struct View<'a> {
+    position: &'a Position,
+    side: Side,
+    ours: &'a Control,
+    theirs: &'a Control,
+}
+
+impl View<'_> {
+    fn own(&self, kind: Kind) -> usize {
+        self.position.count(self.side, kind)
+    }
+
+    /// The other side's pieces of a kind, of which a game has two at most.
+    fn other(&self, kind: Kind) -> usize {
+        self.position.count(!self.side, kind).min(2)
+    }
+
+    fn turn(&self) -> usize {
+        usize::from(self.side == self.position.turn())
+    }
+
+    #[inline(always)]
+    fn add_threats(&self, terms: &mut impl Terms) {
+        let Self {
+            position,
+            side,
+            ours,
+            theirs,
+        } = *self;
+        let mut victims = position.army(!side);
+        let [horses, cannons, chariots] = ours.officers;
+        for (attacker, attacks) in [ours.light, horses, cannons, chariots]
+            .into_iter()
+            .enumerate()
+        {
+            for square in members(victims & attacks) {
+                let victim = position
+                    .piece_at(square)
+                    .map_or(0, |piece| piece.kind as usize);
+                let column = 2 * attacker + usize::from(theirs.all & square.bit() != 0);
+                terms.add(side, THREAT, 2 * victim + self.turn(), column, 1);
+            }
+            victims &= !attacks;
+        }
+        for (officer, kind) in OFFICERS.into_iter().enumerate() {
+            let loose = position.pieces(side, kind) & !ours.all;
+            terms.add(side, LOOSE, 0, officer, usize::from(loose != 0));
+        }
+        let linked = position.pieces(side, Kind::Soldier) & territory(!side) & ours.light;
+        terms.add(side, LINKED, 0, 0, usize::from(linked != 0));
+    }
+
+    /// Returns the force that has crossed the river.
+    #[inline(always)]
+    fn add_forces(&self, terms: &mut impl Terms) -> usize {
+        let Self { position, side, .. } = *self;
+        let guards = [self.other(Kind::Advisor), 3 + self.other(Kind::Elephant)];
+        let minors = self.own(Kind::Horse) + self.own(Kind::Cannon);
+        terms.add(side, ARMY, self.own(Kind::Chariot).min(2), minors.min(4), 1);
+        for (row, kind) in [Kind::Horse, Kind::Cannon, Kind::Chariot, Kind::Soldier]
+            .into_iter()
+            .enumerate()
+        {
+            terms.add(side, GUARDS, row, guards[0], self.own(kind));
+            terms.add(side, GUARDS, row, guards[1], self.own(kind));
+        }
+        let across = |side, kind| position.pieces(side, kind) & territory(!self.side);
+        let heavy = |side| across(side, Kind::Horse) | across(side, Kind::Chariot);
+        let attackers = heavy(side) | across(side, Kind::Cannon);
+        let defenders = heavy(!side) | across(!side, Kind::Cannon);
+        let force = count(attackers | across(side, Kind::Soldier), 8) + count(heavy(side), 8);
+        terms.add(side, INVASION, guards[0], force.min(8), 1);
+        terms.add(side, INVASION, guards[1], force.min(8), 1);
+        for flank in FLANKS.into_iter().filter(|flank| attackers & flank != 0) {
+            terms.add(
+                side,
+                FLANK,
+                count(defenders & flank, 2),
+                count(attackers & flank, 3),
+                1,
+            );
+        }
+        force
+    }
+
+    /// Returns how many signs of danger it found.
+    #[inline(always)]
+    fn add_attack_on_general(&self, terms: &mut impl Terms) -> usize {
+        let Self {
+            position,
+            side,
+            ours,
+            theirs,
+        } = *self;
+        let (general, occupied) = (position.general(!side), position.occupied());
+        let (reach, palace) = (Reach::of(general), PALACES[!side as usize]);
+        let chariots = self.own(Kind::Chariot).min(2);
+        let mut signs = count(ours.all & palace, 5);
+        terms.add(side, PALACE, self.other(Kind::Advisor), signs, 1);
+
+        let escapes = reach.general[!side as usize] & !position.army(!side) & !ours.all;
+        terms.add(side, ESCAPES, chariots, count(escapes, 2), 1);
+        let is_facing = Sight::from(position.general(side), occupied).open & palace != 0;
+        terms.add(side, FACING, 0, chariots, is_facing.into());
+
+        let safe = !position.army(side) & !theirs.all;
+        for (officer, checks) in origins(general, occupied).into_iter().enumerate() {
+            let has_check = checks & ours.moves[officer] & safe != 0;
+            terms.add(side, CHECK, self.turn(), officer, has_check.into());
+            signs += usize::from(has_check);
+        }
+        let cannons = position.pieces(side, Kind::Cannon);
+        let sliders = cannons | position.pieces(side, Kind::Chariot);
+        for (direction, ray) in reach.rays.into_iter().enumerate() {
+            for from in members(ray & sliders) {
+                let between = ray ^ Reach::of(from).rays[direction] ^ from.bit();
+                let row = if cannons & from.bit() == 0 {
+                    0
+                } else {
+                    1 + chariots
+                };
+                let screens = count(between & occupied, 3);
+                terms.add(side, AIM, row, 4 * (direction % 2) + screens, 1);
+                signs += usize::from(screens < 2 + usize::from(row > 0));
+            }
+        }
+        signs + usize::from(is_facing) + usize::from(escapes == 0)
+    }
 }

@@ -71,7 +71,7 @@ fn read_pieces(text: &str) -> Result<Vec<(Square, Piece)>, Error> {
 }
 
 fn validate(position: &Position) -> Result<(), Error> {
-    for side in [Side::Red, Side::Black] {
+    for side in Side::BOTH {
         let generals = position.pieces(side, Kind::General).count_ones();
         if generals != 1 || !position.general(side).is_in_palace(side) {
             return Err(invalid(format!(

@@ -2,22 +2,27 @@
 
 mod attacks;
 mod chase;
+mod control;
 mod ending;
 mod evaluate;
 mod fen;
 mod game;
+mod lines;
 mod moves;
+mod ordering;
 mod piece;
 mod position;
 mod protocol;
 mod square;
+mod terms;
+mod weights;
 
 pub use deepen_search::game::{AlphaBeta, Analysis, Score, Table};
 pub use deepen_search::{Cancel, Limits, Stop};
 pub use ending::Ending;
 pub use piece::{Kind, Piece, Side};
 pub use position::Position;
-pub use protocol::serve;
+pub use protocol::{serve, serve_on_threads};
 pub use square::{Move, Square};
 
 /// Why a position or a move was refused.

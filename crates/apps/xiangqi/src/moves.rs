@@ -3,7 +3,9 @@
 //! Few moves can expose their own general: those that leave a line or a horse's leg aimed at him,
 //! and those that give a cannon its screen. Only these are tried; the rest are taken as whole sets.
 
-use crate::attacks::{Reach, leaps};
+use crate::attacks::Reach;
+use crate::control::origins;
+use crate::lines::Sight;
 use crate::square::{Squares, members};
 use crate::{Kind, Move, Piece, Position, Side, Square};
 
@@ -16,6 +18,8 @@ const KINDS: [Kind; 7] = {
 struct Risks {
     leaving: Squares,
     entering: Squares,
+    /// In check, the only points where a move can help, unless it leaves one of them.
+    answers: Squares,
 }
 
 impl Position {
@@ -31,7 +35,7 @@ impl Position {
         let mut count = 0;
         match depth {
             0 => count = 1,
-            1 => self.for_each_piece(Squares::MAX, |_, targets| {
+            1 => self.for_each_piece(Squares::MAX, |_, _, targets| {
                 count += u64::from(targets.count_ones())
             }),
             _ => {
@@ -47,17 +51,26 @@ impl Position {
 
     /// Visits the legal moves that end `within` a set.
     pub(crate) fn for_each_move(&self, within: Squares, mut visit: impl FnMut(Move)) {
-        self.for_each_piece(within, |from, targets| {
+        self.for_each_piece(within, |from, _, targets| {
             members(targets).for_each(|to| visit(Move { from, to }))
         });
     }
 
-    fn for_each_piece(&self, within: Squares, mut visit: impl FnMut(Square, Squares)) {
+    /// Visits each piece of the side to move, with the points `within` a set where it may go.
+    #[inline(always)]
+    pub(crate) fn for_each_piece(
+        &self,
+        within: Squares,
+        mut visit: impl FnMut(Square, Piece, Squares),
+    ) {
         let (side, occupied, risks) = (self.turn(), self.occupied(), self.risks());
         let allowed = within & !self.army(side);
         for kind in KINDS {
             for from in members(self.pieces(side, kind)) {
                 let mut targets = Reach::of(from).targets(Piece { side, kind }, occupied) & allowed;
+                if from.bit() & risks.answers == 0 {
+                    targets &= risks.answers;
+                }
                 let doubtful = if from.bit() & risks.leaving != 0 {
                     targets
                 } else {
@@ -66,30 +79,45 @@ impl Position {
                 for to in members(doubtful).filter(|&to| self.exposes_general(from, to)) {
                     targets ^= to.bit();
                 }
-                visit(from, targets);
+                visit(from, Piece { side, kind }, targets);
             }
         }
     }
 
     fn risks(&self) -> Risks {
+        let general = self.general(self.turn());
+        let (reach, enemy) = (Reach::of(general), |kind| self.pieces(!self.turn(), kind));
         if self.in_check() {
+            let checkers = self.checkers_of(self.turn());
+            let lines = reach.rays.into_iter().filter(|ray| ray & checkers != 0);
+            let legs = reach
+                .horse_origins
+                .iter()
+                .filter(|leap| leap.to & checkers != 0);
+            let answers = lines.chain(legs.map(|leap| leap.via));
             return Risks {
                 leaving: Squares::MAX,
                 entering: 0,
+                answers: answers.fold(general.bit() | checkers, |all, points| all | points),
             };
         }
-        let general = self.general(self.turn());
-        let (reach, enemy) = (Reach::of(general), |kind| self.pieces(!self.turn(), kind));
         let mut risks = Risks {
             leaving: general.bit(),
             entering: 0,
+            answers: Squares::MAX,
         };
+        let occupied = self.occupied();
+        let near = Sight::from(general, occupied);
+        // With the first piece in each direction gone, the third is the second.
+        let far = Sight::from(general, occupied & !near.open);
+        let pinners = near.screened & (enemy(Kind::Chariot) | enemy(Kind::General))
+            | far.screened & enemy(Kind::Cannon);
         for ray in reach.rays {
-            if ray & enemy(Kind::Cannon) != 0 {
+            if ray & near.open & enemy(Kind::Cannon) != 0 {
                 risks.entering |= ray;
             }
-            if ray & (enemy(Kind::Cannon) | enemy(Kind::Chariot) | enemy(Kind::General)) != 0 {
-                risks.leaving |= ray;
+            if ray & pinners != 0 {
+                risks.leaving |= ray & far.open;
             }
         }
         for leap in reach
@@ -119,6 +147,15 @@ impl Position {
         self.checkers(self.general(side), !side, self.occupied())
     }
 
+    /// Whether a legal move gives check.
+    pub(crate) fn gives_check(&self, Move { from, to }: Move) -> bool {
+        let general = self.general(!self.turn());
+        let occupied = self.occupied() ^ from.bit() | to.bit();
+        let attacks = |piece| Reach::of(to).targets(piece, occupied) & general.bit() != 0;
+        self.piece_at(from).is_some_and(attacks)
+            || self.checkers(general, self.turn(), occupied) & !from.bit() != 0
+    }
+
     /// Whether the enemy seems able to capture the piece that makes this move. Pins are ignored.
     pub(crate) fn is_answered(&self, Move { from, to }: Move) -> bool {
         let (side, occupied) = (!self.turn(), self.occupied() ^ from.bit());
@@ -135,11 +172,11 @@ impl Position {
 
     /// The pieces of `side` that would check a general on `square`.
     fn checkers(&self, square: Square, side: Side, occupied: Squares) -> Squares {
-        let (reach, pieces) = (Reach::of(square), |kind| self.pieces(side, kind));
-        let slides = reach.slides(occupied);
-        slides & (pieces(Kind::Chariot) | pieces(Kind::General))
-            | reach.jumps(slides, occupied) & pieces(Kind::Cannon)
-            | leaps(&reach.horse_origins, occupied) & pieces(Kind::Horse)
-            | reach.soldier_origins[side as usize] & pieces(Kind::Soldier)
+        let pieces = |kind| self.pieces(side, kind);
+        let [horses, cannons, chariots] = origins(square, occupied);
+        chariots & (pieces(Kind::Chariot) | pieces(Kind::General))
+            | cannons & occupied & pieces(Kind::Cannon)
+            | horses & pieces(Kind::Horse)
+            | Reach::of(square).soldier_origins[side as usize] & pieces(Kind::Soldier)
     }
 }

@@ -11,6 +11,10 @@ pub enum Side {
     Black,
 }
 
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::Red, Self::Black];
+}
+
 impl Not for Side {
     type Output = Self;
 

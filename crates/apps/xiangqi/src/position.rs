@@ -2,6 +2,8 @@
 
 use deepen_search::game::zobrist;
 
+use crate::attacks::Reach;
+use crate::evaluate::{Sum, Terms};
 use crate::square::{Squares, lowest};
 use crate::{Error, Kind, Move, Piece, Side, Square};
 
@@ -14,6 +16,8 @@ pub struct Position {
     board: [Option<Piece>; Square::COUNT],
     sides: [Squares; 2],
     kinds: [Squares; 7],
+    /// How many pieces of each kind each side has.
+    counts: [[u8; 7]; 2],
     turn: Side,
     pub(crate) now: State,
     pub(crate) past: Vec<State>,
@@ -24,6 +28,8 @@ pub struct Position {
 pub(crate) struct State {
     pub(crate) key: u64,
     pub(crate) in_check: bool,
+    /// The part of the evaluation that each piece adds on its own.
+    pub(crate) placement: Sum,
     /// Plies since the last capture.
     pub(crate) quiet_plies: u32,
     /// Plies since the game began.
@@ -42,13 +48,14 @@ impl Position {
             board: [None; Square::COUNT],
             sides: [0; 2],
             kinds: [0; 7],
+            counts: [[0; 7]; 2],
             turn,
             now: State::default(),
             past: Vec::new(),
         };
         for &(square, piece) in pieces {
-            position.board[square.index()] = Some(piece);
-            position.toggle(square, piece);
+            position.put(square, piece);
+            position.now.placement.add_piece(piece.side, piece, square);
         }
         if turn == Side::Black {
             position.now.key ^= BLACK_TO_MOVE;
@@ -95,8 +102,7 @@ impl Position {
         if let Some(Move { from, to }) = last {
             self.shift(to, from);
             if let Some(piece) = captured {
-                self.board[to.index()] = captured;
-                self.toggle(to, piece);
+                self.put(to, piece);
             }
         }
         self.turn = !self.turn;
@@ -113,14 +119,22 @@ impl Position {
         self.now.quiet_plies = self.now.quiet_plies.saturating_add(1);
         if let Some(Move { from, to }) = mv {
             if let Some(piece) = self.now.captured {
-                self.toggle(to, piece);
+                self.remove(to, piece);
+                // To take a piece's terms away from one side is to give them to the other.
+                self.now.placement.add_piece(self.turn, piece, to);
                 self.now.quiet_plies = 0;
+            }
+            if let Some(piece) = self.piece_at(from) {
+                self.now.placement.add_piece(!self.turn, piece, from);
+                self.now.placement.add_piece(self.turn, piece, to);
             }
             self.shift(from, to);
         }
         self.turn = !self.turn;
         self.now.key ^= BLACK_TO_MOVE;
-        self.now.in_check = self.is_exposed(self.turn);
+        let touched = mv.map_or(0, |mv| mv.from.bit() | mv.to.bit());
+        let may_check = touched & Reach::of(self.general(self.turn)).sensitive != 0;
+        self.now.in_check = may_check && self.is_exposed(self.turn);
     }
 
     /// A copy that takes no allocation.
@@ -135,7 +149,7 @@ impl Position {
     pub(crate) fn after(&self, mv: Move) -> Self {
         let mut next = self.without_history();
         if let Some(victim) = self.piece_at(mv.to) {
-            next.toggle(mv.to, victim);
+            next.remove(mv.to, victim);
         }
         next.shift(mv.from, mv.to);
         next.turn = !self.turn;
@@ -148,6 +162,18 @@ impl Position {
             self.toggle(from, piece);
             self.toggle(to, piece);
         }
+    }
+
+    fn put(&mut self, square: Square, piece: Piece) {
+        self.board[square.index()] = Some(piece);
+        self.counts[piece.side as usize][piece.kind as usize] += 1;
+        self.toggle(square, piece);
+    }
+
+    fn remove(&mut self, square: Square, piece: Piece) {
+        self.board[square.index()] = None;
+        self.counts[piece.side as usize][piece.kind as usize] -= 1;
+        self.toggle(square, piece);
     }
 
     fn toggle(&mut self, square: Square, Piece { side, kind }: Piece) {
@@ -166,6 +192,10 @@ impl Position {
 
     pub(crate) fn pieces(&self, side: Side, kind: Kind) -> Squares {
         self.army(side) & self.kinds[kind as usize]
+    }
+
+    pub(crate) fn count(&self, side: Side, kind: Kind) -> usize {
+        self.counts[side as usize][kind as usize].into()
     }
 
     pub(crate) fn general(&self, side: Side) -> Square {

@@ -35,8 +35,18 @@ impl Square {
         self.0.into()
     }
 
+    #[inline]
     pub(crate) fn bit(self) -> Squares {
-        1 << self.0
+        // A load is quicker than a shift of 128 bits.
+        static BITS: [Squares; 128] = {
+            let (mut bits, mut index) = ([0; 128], 0);
+            while index < 128 {
+                bits[index] = 1 << index;
+                index += 1;
+            }
+            bits
+        };
+        BITS[self.index() % 128]
     }
 
     pub(crate) fn offset(self, (files, ranks): (i8, i8)) -> Option<Self> {
@@ -51,12 +61,21 @@ impl Square {
         }
     }
 
+    /// Its file, counted from the centre, and its rank, counted from the edge of `side`.
+    #[inline]
+    pub(crate) fn folded(self, side: Side) -> (usize, usize) {
+        (
+            self.file().abs_diff(4).into(),
+            self.rank_from(side) as usize,
+        )
+    }
+
     pub(crate) fn is_across_river(self, side: Side) -> bool {
-        self.rank_from(side) >= 5
+        self.bit() & territory(side) == 0
     }
 
     pub(crate) fn is_in_palace(self, side: Side) -> bool {
-        self.rank_from(side) <= 2 && (3..=5).contains(&self.file())
+        self.bit() & PALACES[side as usize] != 0
     }
 }
 
@@ -68,6 +87,22 @@ impl fmt::Display for Square {
 
 /// A set of points, one bit for each.
 pub(crate) type Squares = u128;
+
+/// The points of file `a`. In octal, a rank is three digits.
+const FIRST_FILE: Squares = 0o001_001_001_001_001_001_001_001_001_001;
+/// The four files on each side of the centre.
+pub(crate) const FLANKS: [Squares; 2] = [FIRST_FILE * 0o017, FIRST_FILE * 0o740];
+/// The rank furthest from each [`Side`].
+pub(crate) const LAST_RANKS: [Squares; 2] = [0o777 << 81, 0o777];
+/// The palace of each [`Side`].
+pub(crate) const PALACES: [Squares; 2] = [0o070_070_070, 0o070_070_070 << 63];
+
+/// The points on a side's own bank of the river.
+#[inline]
+pub(crate) fn territory(side: Side) -> Squares {
+    const RED: Squares = (1 << 45) - 1;
+    [RED, RED << 45][side as usize]
+}
 
 /// The lowest member of a set that is not empty.
 pub(crate) fn lowest(set: Squares) -> Square {

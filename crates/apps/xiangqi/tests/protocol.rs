@@ -44,6 +44,14 @@ fn uci_reports_a_mate() {
 }
 
 #[test]
+fn threads_are_an_option() {
+    let lines = replies("setoption name Threads value 3\nuci\ngo nodes 20000\n");
+    assert!(lines.contains(&"option name Threads type spin default 3 min 1 max 256".to_owned()));
+    assert!(is_opening_move(lines.last().unwrap()), "{lines:?}");
+    assert!(replies("setoption name Threads value many")[0].contains("needs a whole number"));
+}
+
+#[test]
 fn ucci_has_its_own_words() {
     let lines = replies(format!(
         "ucci\nsetoption hashsize 1\n{MATE_IN_ONE} moves b7b9\ngo time 100 opptime 100\nquit\n"

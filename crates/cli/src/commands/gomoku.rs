@@ -11,7 +11,7 @@ use crate::exit::{Exit, bad_input};
 /// Play Gomoku (five in a row), in the terminal or under a Gomocup manager
 ///
 /// Without --play, it reads the Gomocup protocol on standard input.
-/// It searches on one thread, with a table of 64 MiB by default.
+/// By default it has a table of 64 MiB, and one thread unless it plays in the terminal by the clock.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -26,7 +26,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     if !args.play.play {
-        return play::serve("the Gomocup protocol", &args.play, deepen_gomoku::serve);
+        return play::serve(
+            "the Gomocup protocol",
+            &args.play,
+            deepen_gomoku::serve_on_threads,
+        );
     }
     let rule = if args.exactly_five {
         Rule::ExactlyFive
@@ -34,13 +38,9 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         Rule::Freestyle
     };
     let board = Board::new(args.size.try_into().unwrap_or(u8::MAX), rule).map_err(bad_input)?;
-    play::run(
-        &mut Gomoku {
-            board,
-            engine: Engine::new(),
-        },
-        &args.play,
-    )
+    let mut engine = Engine::new();
+    engine.set_threads(args.play.threads());
+    play::run(&mut Gomoku { board, engine }, &args.play)
 }
 
 /// People name a point by a column letter and a row number, from `a1` at the bottom left.

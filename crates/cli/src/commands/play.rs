@@ -1,6 +1,8 @@
 //! A game against the engine in the terminal.
 
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -31,11 +33,22 @@ pub(super) struct PlayArgs {
 }
 
 impl PlayArgs {
-    /// The cap on the table, if one was given. An engine needs no more than one thread.
+    /// The cap on the table, if one was given.
     fn max_memory(&self) -> Option<usize> {
         self.resources
             .memory
             .and_then(|bytes| bytes.try_into().ok())
+    }
+
+    /// All cores for a game in the terminal. A manager or an interface expects one thread, and only
+    /// one gives the same game each time under `--max-nodes`.
+    pub(super) fn threads(&self) -> usize {
+        let takes_all = self.play && self.limits.max_nodes.is_none();
+        let cores = thread::available_parallelism().ok().filter(|_| takes_all);
+        self.resources
+            .threads
+            .or(cores)
+            .map_or(1, NonZeroUsize::get)
     }
 
     fn limits(&self) -> Limits {
@@ -70,7 +83,7 @@ const IO_FAILED: &str = "cannot use standard input or output";
 pub(super) fn serve(
     protocol: &str,
     args: &PlayArgs,
-    engine: impl FnOnce(Input, io::Stdout, Option<usize>) -> io::Result<()>,
+    engine: impl FnOnce(Input, io::Stdout, Option<usize>, usize) -> io::Result<()>,
 ) -> Result<Exit> {
     if args.limits.timeout.is_some() || args.limits.max_nodes.is_some() {
         return Err(bad_input(format_args!(
@@ -82,7 +95,13 @@ pub(super) fn serve(
             "Listening for {protocol}. For a game in the terminal, add --play."
         ));
     }
-    engine(Input::open("-")?, io::stdout(), args.max_memory()).context(IO_FAILED)?;
+    engine(
+        Input::open("-")?,
+        io::stdout(),
+        args.max_memory(),
+        args.threads(),
+    )
+    .context(IO_FAILED)?;
     Ok(Exit::Solved)
 }
 

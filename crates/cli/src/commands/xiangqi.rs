@@ -12,7 +12,7 @@ use crate::exit::{Exit, bad_input};
 /// Play Xiangqi (Chinese chess), in the terminal or under a UCI or UCCI interface
 ///
 /// Without --play, it reads UCI or UCCI on standard input. Ranks are 0 to 9 in both.
-/// It searches on one thread, with a table of 64 MiB by default.
+/// By default it has a table of 64 MiB, and one thread unless it plays in the terminal by the clock.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -27,7 +27,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     if !args.play.play {
-        return play::serve("UCI or UCCI", &args.play, deepen_xiangqi::serve);
+        return play::serve("UCI or UCCI", &args.play, deepen_xiangqi::serve_on_threads);
     }
     let position = args.fen.map(|fen| fen.parse::<Position>()).transpose();
     let position = position.map_err(bad_input)?.unwrap_or_default();
@@ -40,6 +40,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         &mut Xiangqi {
             position,
             table: Table::new(),
+            threads: args.play.threads(),
             near_side,
             chinese: args.chinese,
         },
@@ -50,6 +51,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
 struct Xiangqi {
     position: Position,
     table: Table<Move>,
+    threads: usize,
     /// The side at the bottom of the picture.
     near_side: Side,
     chinese: bool,
@@ -185,6 +187,7 @@ impl TerminalGame for Xiangqi {
         let analysis = AlphaBeta::new(&mut self.position)
             .table(&mut self.table)
             .limits(limits)
+            .threads(self.threads)
             .run();
         analysis.best_move().map(|mv| mv.to_string())
     }

@@ -2,11 +2,12 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::fmt;
 use core::ops::ControlFlow;
+use core::{fmt, iter};
 
-use super::tree::Tree;
-use super::{Game, Score, Table};
+use super::threads::{Replica, Runner, run_in_turn};
+use super::tree::{Pass, Scope, Stack, Tree};
+use super::{Analysis, Game, Score, Table};
 use crate::{Budget, Limits, Stats, Stop};
 
 /// How the depth grows from one pass to the next.
@@ -32,38 +33,6 @@ impl Deepening {
     }
 }
 
-/// What a search has found, after a pass or at its end.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Analysis<M> {
-    /// The principal variation: the best play by both sides. However early the search was
-    /// stopped, it is empty only if the game is over.
-    pub line: Vec<M>,
-    /// What the position is worth to the player to move.
-    pub score: Score,
-    /// The depth of the last finished pass.
-    pub depth: u32,
-    /// The work done.
-    pub stats: Stats,
-    /// The limit that ended the search. A search that ends with none has solved the position.
-    pub stop: Option<Stop>,
-}
-
-impl<M: Copy> Analysis<M> {
-    /// The move to play, unless the game is over.
-    pub fn best_move(&self) -> Option<M> {
-        self.line.first().copied()
-    }
-}
-
-/// Which moves a search looks at.
-pub(super) struct Scope<'a, M> {
-    /// The moves that the root may choose from, if not all.
-    pub(super) among: Option<&'a [M]>,
-    /// Whether the game may reduce and prune.
-    pub(super) is_selective: bool,
-}
-
 type Listener<'a, M> = Box<dyn FnMut(&Analysis<M>) -> ControlFlow<()> + 'a>;
 
 /// A search for the best move of a [`Game`]. See the [module's](super) example.
@@ -76,6 +45,8 @@ pub struct AlphaBeta<'a, G: Game> {
     max_depth: u32,
     deepening: Deepening,
     listener: Option<Listener<'a, G::Move>>,
+    replicas: Vec<Replica<G>>,
+    runner: Runner<G>,
 }
 
 impl<G: Game> fmt::Debug for AlphaBeta<'_, G> {
@@ -88,6 +59,12 @@ impl<G: Game> fmt::Debug for AlphaBeta<'_, G> {
 
 /// The depth of the deepest pass. With extensions, a line may be twice as long.
 pub(super) const MAX_DEPTH: u32 = 125;
+/// The most threads that a search takes.
+pub const MAX_THREADS: usize = 256;
+/// Until a search has generated this many nodes, a pass is over before a thread could start.
+const NODES_BEFORE_THREADS: u64 = 1000;
+/// The scores of shallower passes say too little about the next.
+const FIRST_ASPIRING_DEPTH: u32 = 4;
 
 /// The depth by which even a much reduced line has had its chance to be a shorter win.
 fn useful_depth(score: Score) -> u32 {
@@ -111,6 +88,8 @@ impl<'a, G: Game> AlphaBeta<'a, G> {
             max_depth: MAX_DEPTH,
             deepening: Deepening::default(),
             listener: None,
+            replicas: Vec::new(),
+            runner: run_in_turn,
         }
     }
 
@@ -145,7 +124,7 @@ impl<'a, G: Game> AlphaBeta<'a, G> {
         self
     }
 
-    /// Whether to use the game's reductions, margins and passes, as is the default. Without them
+    /// Whether to use the game's reductions, gains, margins and passes, as is the default. Without them
     /// and a [`table`](Self::table), a pass misses nothing within its depth.
     pub fn selective(mut self, is_selective: bool) -> Self {
         self.scope.is_selective = is_selective;
@@ -161,40 +140,101 @@ impl<'a, G: Game> AlphaBeta<'a, G> {
         self
     }
 
+    /// Searches on this many threads, from 1 (the default) to [`MAX_THREADS`], each with a clone of
+    /// the game. What is exact on one thread stays so. The node counts, the choice among equal
+    /// moves and the results of a selective search then vary from run to run.
+    #[cfg(feature = "std")]
+    pub fn threads(mut self, threads: usize) -> Self
+    where
+        G: Clone + Send,
+        G::Move: Send + Sync,
+    {
+        let helpers = 1..threads.min(MAX_THREADS);
+        self.replicas = helpers.map(|_| Replica(self.game.clone())).collect();
+        self.runner = super::threads::run_on_threads;
+        self
+    }
+
     /// Searches until the position is solved, a limit is reached, or a forced win or loss has
     /// stood through passes several times its length.
     pub fn run(mut self) -> Analysis<G::Move> {
         let (budget, mut own_table) = (Budget::start(&self.limits), Table::new());
-        let table = self.table.unwrap_or(&mut own_table);
-        table.begin(self.limits.max_memory);
-        let mut tree = Tree::new(self.game, table, &budget, self.scope);
-        let (score, first) = tree.static_choice();
-        let line = first.into_iter().collect();
-        let mut analysis = Analysis {
-            line,
-            score,
-            depth: 0,
-            stats: Stats::default(),
-            stop: None,
-        };
-        let mut is_solved = first.is_none();
+        let table = self.table.take().unwrap_or(&mut own_table);
+        table.begin(self.limits.max_memory, 1 + self.replicas.len());
+        let mut stacks = Vec::from_iter(table.histories.iter().map(|_| Stack::default()));
+        let mut analysis = self.before_search(table, &mut stacks[0], &budget);
+        let (mut is_solved, runner) = (analysis.line.is_empty(), self.runner);
+        // A running mean of how far the score moves from one pass to the next.
+        let mut swing = 0;
         while !is_solved && analysis.stop.is_none() {
             let depth = self.deepening.after(analysis.depth).min(self.max_depth);
-            let pass = tree.pass(depth, &mut analysis);
+            let expected = analysis.score.as_estimate();
+            let aspiration = expected.zip((depth >= FIRST_ASPIRING_DEPTH).then_some(swing + 2));
+            let nodes = analysis.stats.counts.generated;
+            table.entries.make_room(nodes, &budget);
+            let threads = if nodes < NODES_BEFORE_THREADS {
+                1
+            } else {
+                stacks.len()
+            };
+            let pass = Pass {
+                depth,
+                previous: analysis.best_move(),
+                aspiration,
+                ..Pass::new(self.scope, &table.entries, &budget, threads)
+            };
+            let trees = (self
+                .games()
+                .take(threads)
+                .zip(&mut stacks)
+                .zip(&mut table.histories))
+            .map(|((game, stack), history)| Tree::new(game, stack, history, &pass));
+            let outcome = analysis.update(depth, runner(trees.collect()));
             analysis.stats.elapsed = budget.elapsed();
-            analysis.stop = pass.err();
-            let Ok(is_certain) = pass else { break };
-            is_solved = is_certain;
-            let is_cancelled = self
-                .listener
-                .as_mut()
-                .is_some_and(|listener| listener(&analysis).is_break());
-            if !is_solved && is_cancelled {
-                analysis.stop = Some(Stop::Cancelled);
-            } else if !is_solved && depth >= self.max_depth.min(useful_depth(analysis.score)) {
-                analysis.stop = Some(Stop::Ceiling);
+            analysis.stats.peak_memory = table.bytes();
+            if let Some((old, new)) = expected.zip(analysis.score.as_estimate()) {
+                swing += ((new - old).abs() - swing) / 3;
             }
+            is_solved = outcome == Ok(true);
+            analysis.stop =
+                (outcome.err()).or_else(|| self.after_pass(&analysis).filter(|_| !is_solved));
         }
         analysis
+    }
+
+    /// The game of each thread.
+    fn games(&mut self) -> impl Iterator<Item = &mut G> {
+        let replicas = self.replicas.iter_mut().map(|replica| &mut replica.0);
+        iter::once(&mut *self.game).chain(replicas)
+    }
+
+    /// The analysis that stands if not even one pass is finished.
+    fn before_search(
+        &mut self,
+        table: &mut Table<G::Move>,
+        stack: &mut Stack<G::Move>,
+        budget: &Budget,
+    ) -> Analysis<G::Move> {
+        let pass = Pass::new(self.scope, &table.entries, budget, 1);
+        let (score, first) =
+            Tree::new(self.game, stack, &mut table.histories[0], &pass).static_choice();
+        let mut stats = Stats::default();
+        stats.counts.generated = first.is_some().into();
+        Analysis {
+            line: first.into_iter().collect(),
+            score,
+            depth: 0,
+            stats,
+            stop: None,
+        }
+    }
+
+    /// Tells the listener of a finished pass, and says why no other should follow, if so.
+    fn after_pass(&mut self, analysis: &Analysis<G::Move>) -> Option<Stop> {
+        if (self.listener.as_mut()).is_some_and(|listener| listener(analysis).is_break()) {
+            return Some(Stop::Cancelled);
+        }
+        (analysis.depth >= self.max_depth.min(useful_depth(analysis.score)))
+            .then_some(Stop::Ceiling)
     }
 }

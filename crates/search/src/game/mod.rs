@@ -1,9 +1,10 @@
 //! Two-player games: iterative-deepening alpha-beta.
 //!
-//! Implement [`Game`] and hand it to [`AlphaBeta`]. Each pass is a principal variation search that
-//! tries the last pass's best move first, then killer moves and those with a good history. With
-//! only the required methods a pass returns the minimax value of its depth; the optional ones add a
-//! quiescence search and selective pruning.
+//! Implement [`Game`] and hand it to [`AlphaBeta`]. Each pass is a principal variation search in a
+//! narrow window around the last score, on one thread or several. It tries the last pass's best
+//! move first, then killer moves and those with a good history. With only the required methods a
+//! pass returns the minimax value of its depth; the optional ones add a quiescence search and
+//! selective pruning.
 //!
 //! ```
 //! use deepen_search::game::{AlphaBeta, Game, Moves, Score};
@@ -37,18 +38,25 @@
 //! ```
 
 mod alpha_beta;
+mod analysis;
+mod history;
 mod node;
 mod ordering;
 mod score;
 mod table;
+mod team;
+mod terms;
+mod threads;
 mod tree;
 
 use core::hash::Hash;
 
-pub use alpha_beta::{AlphaBeta, Analysis, Deepening};
+pub use alpha_beta::{AlphaBeta, Deepening, MAX_THREADS};
+pub use analysis::Analysis;
 pub use ordering::Moves;
 pub use score::Score;
 pub use table::Table;
+pub use terms::{Tunable, WeightTable};
 
 /// A position in a game of two players who move in turn, see everything and want opposite results.
 ///
@@ -103,8 +111,24 @@ pub trait Game {
     /// [urgent](Moves::URGENT), once `tried` others (one or more) have been searched with `depth`
     /// plies to go. A move that still looks best is searched again in full. A reduction of `depth`
     /// or more skips the rest, unless every move so far loses.
+    ///
+    /// The search reduces a ply less on the principal variation, and a ply more where it expected
+    /// a cutoff. It counts `tried` half as much again if the player's evaluation is falling.
     fn reduction(&self, _depth: u32, _tried: u32) -> u32 {
         0
+    }
+
+    /// The plies to add to the [`reduction`](Self::reduction) of a move, or take from it, given the
+    /// move's priority with what the search has [added](Moves).
+    fn extra_reduction(&self, _depth: u32, _priority: i32) -> i32 {
+        0
+    }
+
+    /// How far above the evaluation a search of `depth` plies that begins with this move may be
+    /// expected to end. A move that is too poor even so is not searched (futility pruning). The
+    /// depth is zero for a [noisy move](Self::noisy_moves).
+    fn gain(&self, _mv: Self::Move, _depth: u32) -> Option<i32> {
+        None
     }
 
     /// How far below the evaluation a search of `depth` plies may be expected to end. A position
@@ -121,6 +145,18 @@ pub trait Game {
 
     /// Takes back a [`pass`](Self::pass).
     fn unpass(&mut self) {}
+}
+
+/// A [`Game::reduction`] that suits many games: `percent` hundredths of ln(`depth`) ln(`tried` + 1),
+/// rounded, and less than `depth`. Strong chess engines use about 50 percent.
+#[inline]
+pub fn logarithmic_reduction(depth: u32, tried: u32, percent: u32) -> u32 {
+    // The bits of a float are close to its logarithm to base 2, plus 127, in units of 2^-23.
+    let log = |n: u32| u64::from(((n.max(1) as f32).to_bits() >> 19) - (127 << 4));
+    // The logarithms are in sixteenths, and 16^2 * 100 / ln(2)^2 is this.
+    const UNIT: u64 = 53_283;
+    let plies = (log(depth) * log(tried.saturating_add(1)) * u64::from(percent) + UNIT / 2) / UNIT;
+    plies.min(depth.saturating_sub(1).into()) as u32
 }
 
 /// A fixed random-looking number for a feature of a position, such as a piece on a square.

@@ -9,6 +9,8 @@ pub(super) struct Node {
     pub(super) depth: u32,
     pub(super) alpha: Score,
     pub(super) beta: Score,
+    /// Whether the move that led here is expected to be refuted.
+    pub(super) expects_cutoff: bool,
 }
 
 impl Node {
@@ -18,6 +20,7 @@ impl Node {
             depth,
             alpha: -Score::INFINITE,
             beta: Score::INFINITE,
+            expects_cutoff: false,
         }
     }
 
@@ -29,14 +32,16 @@ impl Node {
             depth: self.depth.saturating_sub(plies),
             alpha: -self.beta,
             beta: -self.alpha,
+            expects_cutoff: self.is_scout() && !self.expects_cutoff,
         }
     }
 
-    /// The same position, asked only whether it beats `alpha`.
+    /// The same position, asked only whether it beats `alpha`, which it is not expected to.
     #[inline]
     pub(super) fn scout(self) -> Self {
         Self {
             beta: self.alpha.next(),
+            expects_cutoff: false,
             ..self
         }
     }

@@ -78,6 +78,16 @@ impl Score {
         }
     }
 
+    #[inline]
+    pub(super) fn to_bits(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        Self(bits as i32)
+    }
+
     /// The next score up.
     #[inline]
     pub(super) fn next(self) -> Self {

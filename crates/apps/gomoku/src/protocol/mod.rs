@@ -25,13 +25,22 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 ///
 /// # Errors
 /// Only if reading or writing fails.
-pub fn serve(
+pub fn serve(input: impl BufRead, output: impl Write, max_memory: Option<usize>) -> io::Result<()> {
+    serve_on_threads(input, output, max_memory, 1)
+}
+
+/// As [`serve`], but it thinks on this many threads until `INFO thread_num` says otherwise.
+///
+/// # Errors
+/// Only if reading or writing fails.
+pub fn serve_on_threads(
     input: impl BufRead,
     mut output: impl Write,
     max_memory: Option<usize>,
+    threads: usize,
 ) -> io::Result<()> {
     let mut brain = Brain {
-        settings: Settings::within(max_memory),
+        settings: Settings::new(max_memory, threads),
         ..Brain::default()
     };
     let mut lines = Lines::protocol(input);
@@ -155,6 +164,7 @@ impl Brain {
         self.settings.report_bad_value()?;
         let mut board = Board::with_stones(size, self.settings.rule()?, &stones, OWN)?;
         self.engine.max_depth = self.settings.max_depth;
+        self.engine.set_threads(self.settings.threads);
         let analysis = self.engine.think(&mut board, &self.settings.limits());
         self.settings.spend(analysis.stats.elapsed);
         let point = analysis.best_move().ok_or(Error::GameOver)?;

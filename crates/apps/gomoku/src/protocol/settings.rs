@@ -27,15 +27,17 @@ pub(super) struct Settings {
     max_table: Option<usize>,
     max_nodes: Option<u64>,
     pub(super) max_depth: Option<u32>,
+    pub(super) threads: usize,
     rule: i64,
     /// The keys whose last value was bad, and has not been reported.
     bad_keys: Vec<String>,
 }
 
 impl Settings {
-    pub(super) fn within(max_table: Option<usize>) -> Self {
+    pub(super) fn new(max_table: Option<usize>, threads: usize) -> Self {
         Self {
             max_table,
+            threads,
             ..Self::default()
         }
     }
@@ -72,6 +74,7 @@ impl Settings {
             "max_memory" => self.max_memory = limit()?.and_then(|bytes| bytes.try_into().ok()),
             "max_node" => self.max_nodes = limit()?,
             "max_depth" => self.max_depth = limit()?.and_then(|plies| plies.try_into().ok()),
+            "thread_num" => self.threads = value.parse()?,
             "rule" => self.rule = number()?,
             _ => {}
         }
@@ -147,7 +150,7 @@ mod tests {
         assert_eq!(limits(&["max_memory 0"]).max_memory, None);
         assert_eq!(limits(&["max_memory 1000"]).max_memory, Some(0));
         assert!(limits(&["max_memory 70000000"]).max_memory.unwrap() < 40_000_000);
-        let mut capped = Settings::within(Some(1000));
+        let mut capped = Settings::new(Some(1000), 1);
         capped.update("max_memory", "70000000");
         assert_eq!(capped.limits().max_memory, Some(1000));
     }

@@ -25,6 +25,7 @@ pub(super) enum Command {
     Hash {
         mebibytes: usize,
     },
+    Threads(usize),
     Deepening(Deepening),
     UseMilliseconds(bool),
     Ponder(bool),
@@ -109,14 +110,14 @@ fn option(words: &[&str]) -> Result<Command, Fault> {
     let mut words = words[name.map_or(0, |at| at + 1)..].to_vec();
     words.retain(|&word| word != "value");
     let is_on = |switch| matches!(switch, "true" | "on");
+    let number = |name: &str, value: &str| {
+        (value.parse::<usize>()).map_err(|_| Fault::Needs(name.to_owned(), "a whole number"))
+    };
     Ok(match words[..] {
-        [name @ ("hash" | "hashsize"), size, ..] => {
-            let size = size.parse::<usize>();
-            let size = size.map_err(|_| Fault::Needs(name.to_owned(), "a whole number"))?;
-            Command::Hash {
-                mebibytes: size.clamp(1, MAX_HASH_MEBIBYTES),
-            }
-        }
+        [name @ ("hash" | "hashsize"), size, ..] => Command::Hash {
+            mebibytes: number(name, size)?.clamp(1, MAX_HASH_MEBIBYTES),
+        },
+        [name @ "threads", threads, ..] => Command::Threads(number(name, threads)?),
         ["deepening", "linear", ..] => Command::Deepening(Deepening::Linear),
         ["deepening", "geometric", ..] => Command::Deepening(Deepening::Geometric(1.5)),
         ["usemillisec", switch, ..] => Command::UseMilliseconds(is_on(switch)),

@@ -36,11 +36,24 @@ pub fn serve(
     output: impl Write + Send,
     max_memory: Option<usize>,
 ) -> io::Result<()> {
+    serve_on_threads(input, output, max_memory, 1)
+}
+
+/// As [`serve`], but it searches on this many threads until the `Threads` option says otherwise.
+///
+/// # Errors
+/// Only if reading or writing fails.
+pub fn serve_on_threads(
+    input: impl BufRead,
+    output: impl Write + Send,
+    max_memory: Option<usize>,
+    threads: usize,
+) -> io::Result<()> {
     let output = Output::new(output);
     let (queue, commands) = mpsc::sync_channel(MAX_QUEUED);
     thread::scope(|scope| {
         let worker = thread::Builder::new().spawn_scoped(scope, || {
-            let mut session = Session::new(&output, max_memory);
+            let mut session = Session::new(&output, max_memory, threads);
             (commands.into_iter()).try_for_each(|command| session.obey(command))
         })?;
         let mut searches = Searches::default();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use deepen_search::game::{AlphaBeta, Analysis, Deepening, Score, Table};
+use deepen_search::game::{AlphaBeta, Analysis, Deepening, MAX_THREADS, Score, Table};
 use deepen_search::{Cancel, Limits, Stop};
 
 use super::command::{Command, Dialect, Fault, MAX_HASH_MEBIBYTES};
@@ -14,7 +14,7 @@ use crate::{Move, Position};
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
 
-/// The time after which no pass is begun, and the time at which the search is cut off.
+/// The time after which no pass is usually begun, and the time at which the search is cut off.
 type TimeAllowance = (Option<Duration>, Option<Duration>);
 
 pub(super) struct Session<'a, W> {
@@ -27,6 +27,7 @@ pub(super) struct Session<'a, W> {
     table: Table<Move>,
     hash_mebibytes: usize,
     max_memory: usize,
+    threads: usize,
     deepening: Deepening,
     /// The milliseconds in a unit of UCCI's clock.
     time_unit: u64,
@@ -35,7 +36,7 @@ pub(super) struct Session<'a, W> {
 }
 
 impl<'a, W: Write> Session<'a, W> {
-    pub(super) fn new(output: &'a Output<W>, max_memory: Option<usize>) -> Self {
+    pub(super) fn new(output: &'a Output<W>, max_memory: Option<usize>, threads: usize) -> Self {
         Self {
             output,
             dialect: Dialect::Uci,
@@ -45,6 +46,7 @@ impl<'a, W: Write> Session<'a, W> {
             table: Table::new(),
             hash_mebibytes: DEFAULT_HASH_MEBIBYTES,
             max_memory: max_memory.unwrap_or(usize::MAX),
+            threads: threads.clamp(1, MAX_THREADS),
             deepening: Deepening::default(),
             time_unit: 1,
             may_ponder: false,
@@ -57,6 +59,7 @@ impl<'a, W: Write> Session<'a, W> {
             Command::IsReady => self.output.line("readyok")?,
             Command::NewGame => self.table = Table::new(),
             Command::Hash { mebibytes } => self.hash_mebibytes = mebibytes,
+            Command::Threads(threads) => self.threads = threads.clamp(1, MAX_THREADS),
             Command::Deepening(deepening) => self.deepening = deepening,
             Command::UseMilliseconds(is_on) => self.time_unit = if is_on { 1 } else { 1000 },
             Command::Ponder(is_on) => self.may_ponder = is_on,
@@ -78,6 +81,7 @@ impl<'a, W: Write> Session<'a, W> {
         self.dialect = dialect;
         let hash =
             format!("type spin default {DEFAULT_HASH_MEBIBYTES} min 1 max {MAX_HASH_MEBIBYTES}");
+        let threads = format!("type spin default {} min 1 max {MAX_THREADS}", self.threads);
         let deepening = "type combo default linear var linear var geometric";
         let ponder = "type check default false";
         self.output
@@ -85,12 +89,13 @@ impl<'a, W: Write> Session<'a, W> {
         self.output.line("id author The deepen authors")?;
         self.output.line(match dialect {
             Dialect::Uci => format!(
-                "option name Hash {hash}\noption name Deepening {deepening}\n\
-                 option name Ponder {ponder}\nuciok"
+                "option name Hash {hash}\noption name Threads {threads}\n\
+                 option name Deepening {deepening}\noption name Ponder {ponder}\nuciok"
             ),
             Dialect::Ucci => format!(
                 "option usemillisec type check default true\noption hashsize {hash}\n\
-                 option deepening {deepening}\noption ponder {ponder}\nucciok"
+                 option threads {threads}\noption deepening {deepening}\n\
+                 option ponder {ponder}\nucciok"
             ),
         })
     }
@@ -173,17 +178,21 @@ impl<'a, W: Write> Session<'a, W> {
             // What selective searches have stored could hide the mate.
             self.table = Table::new();
         }
+        let mut stability = Stability::default();
         AlphaBeta::new(&mut self.position)
             .table(&mut self.table)
             .among(&among)
             .limits(limits)
+            .threads(self.threads)
             .deepening(self.deepening)
             .selective(go.mate.is_none())
             .max_depth(go.depth.or(mate_plies))
             .on_progress(|analysis| {
-                let is_done = enough
-                    .is_some_and(|time| among.len() == 1 || analysis.stats.elapsed >= time)
-                    || mate_plies.is_some_and(|plies| analysis.score >= Score::win_in(plies));
+                let factor = stability.time_factor(analysis);
+                let is_done = enough.is_some_and(|time| {
+                    among.len() == 1 || analysis.stats.elapsed >= time.mul_f32(factor)
+                }) || mate_plies
+                    .is_some_and(|plies| analysis.score >= Score::win_in(plies));
                 let is_sent = output.line(info(analysis, dialect)).is_ok();
                 if is_sent && !is_done {
                     ControlFlow::Continue(())
@@ -205,7 +214,7 @@ impl<'a, W: Write> Session<'a, W> {
             let share = time / go.moves_to_go.unwrap_or(30).clamp(1, 40) + increment;
             (
                 share / 2,
-                (2 * share).min((time - time / 5).saturating_sub(30)),
+                (3 * share).min((time - time / 5).saturating_sub(30)),
             )
         });
         let fixed = go.move_time.map(|time| time - (time / 20).min(10));
@@ -235,6 +244,31 @@ impl<'a, W: Write> Session<'a, W> {
             total += count;
         }
         self.output.line(format_args!("\nNodes searched: {total}"))
+    }
+}
+
+/// How settled a search's choice is.
+#[derive(Default)]
+struct Stability {
+    last: Option<(Option<Move>, Score)>,
+    /// The passes in a row that have kept the best move.
+    passes: u8,
+}
+
+impl Stability {
+    /// Takes in a pass, and says what part of the usual time the move deserves: more if the best
+    /// move is new or the score has fallen.
+    fn time_factor(&mut self, analysis: &Analysis<Move>) -> f32 {
+        let now = (analysis.best_move(), analysis.score);
+        let (mv, score) = self.last.replace(now).unwrap_or(now);
+        self.passes = if mv == now.0 {
+            (self.passes + 1).min(4)
+        } else {
+            0
+        };
+        let scores = score.as_estimate().zip(now.1.as_estimate());
+        let fall = scores.map_or(0, |(old, new)| (old - new).clamp(0, 60));
+        [1.8, 1.3, 1.0, 0.85, 0.7][usize::from(self.passes)] * (1.0 + fall as f32 / 60.0)
     }
 }
 
