@@ -83,6 +83,8 @@ class Result(_Outcome):
         optimal: Whether it is proved that no solution is better.
         lower_bound: It is proved that no solution is better than this.
         source: "fast", if the moves come from the search behind `fast=True`.
+        out_of_reach: True if a proof would have taken far longer than the timeout, so that the
+            time went to a short solution instead.
         solutions: The number of optimal solutions, with `count=True` or `all=True`.
         all: Those solutions, with `all=True`.
         generated: The nodes that the search made.
@@ -98,6 +100,7 @@ class Result(_Outcome):
     label: str | None = None
     moves: str | None = None
     source: str | None = None
+    out_of_reach: bool | None = None
     all: list[str] | None = None
     hint: str | None = None
 
