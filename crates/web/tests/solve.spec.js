@@ -117,6 +117,7 @@ test("a 24-puzzle gets a short solution, and its proof can be stopped", async ({
   await button(page, "Stop").click();
   await expect(verdict(page)).toHaveText(before);
   await button(page, "Look for a shorter one").click();
+  await expect(button(page, "Stop")).toBeVisible();
   await expect(button(page, "Stop")).toBeHidden();
   const after = await verdict(page).textContent();
   expect(Number.parseInt(after, 10)).toBeLessThanOrEqual(Number.parseInt(before, 10));

@@ -27,6 +27,8 @@ import { showStatus } from "./status.js";
 const GOAL_NAMES = ["blank-last", "blank-first", "snail"];
 /** The goal is drawn beside its name if it has at most this many columns and rows. */
 const DRAWN_GOAL_SIDE = 6;
+/** A first search shows no progress for this long. Most end sooner, and it would only flicker. */
+const QUIET_MILLISECONDS = 300;
 
 const engine = new Engine();
 const boardView = new BoardView(byId("board"), "Board", (tile) =>
@@ -155,8 +157,11 @@ async function search(effort) {
     "progress",
     effort.fast && effort.seconds ? `Searching for ${effort.seconds} s…` : "Searching…",
   );
-  render();
-  byId("stop").focus({ preventScroll: true });
+  const showSearching = () => {
+    render();
+    byId("stop").focus({ preventScroll: true });
+  };
+  const timer = setTimeout(showSearching, game.solution ? 0 : QUIET_MILLISECONDS);
   try {
     const found = await searching;
     // Whatever stopped the search has brought the page up to date.
@@ -164,6 +169,8 @@ async function search(effort) {
     game.offer({ ...found, seconds: (performance.now() - start) / 1000 });
   } catch (error) {
     notify(sentence(error));
+  } finally {
+    clearTimeout(timer);
   }
   isSearching = false;
   render();
