@@ -129,7 +129,7 @@ impl Addresses {
         }
         // The tiles that a small pattern lacks sort last, and then add nothing to the rank.
         let tiles = part.look_up::<32>(&lut.tiles_of);
-        for_tiles!(tile in 2 3 4 5 6 7 => {
+        for_tiles!(tile in 1 2 3 4 5 6 7 => {
             cells[tile] = tiles.simd_gt(tile as u8).select(cells[tile], !zero);
         });
         for_tiles!(tile in 1 2 3 4 5 6 7 => {

@@ -8,6 +8,7 @@ use deepen_runs::{PassTerms, Session, SharedPass};
 use deepen_search::engine::{End, Engine, Listener, Parallel, Pass, Report, Split};
 use deepen_search::{Counts, Error};
 
+use super::beams::Beams;
 use super::fit::{Fitter, Sample};
 use super::probes::Probes;
 use super::setup::{Direction, Setup};
@@ -15,18 +16,18 @@ use super::setup::{Direction, Setup};
 use super::spec::KernelSpec;
 use crate::kernel::Kernel;
 use crate::sharing::Sharing;
-use crate::types::Options;
+use crate::types::{Heuristic, Options};
 
 /// The width of the sample that forecasts the first pass of a resumed search.
 const RESUMED_SAMPLE: usize = 32;
 
-/// Before each pass, it probes for a solution and fits its setup to the board.
+/// Before each pass, it looks for a solution with probes and beams, and fits its setup to the board.
 pub(super) struct AdaptiveEngine<'a> {
     fitter: Fitter<'a>,
     setup: Setup,
-    #[cfg_attr(not(feature = "checkpoint"), expect(dead_code))]
     options: &'a Options,
     sharing: Sharing<'a>,
+    beams: Beams,
     is_first_pass: bool,
     /// The share of the last pass's nodes that were not its probes'. The driver forecasts both.
     share_after_probes: f64,
@@ -56,6 +57,7 @@ impl<'a> AdaptiveEngine<'a> {
             fitter,
             options,
             sharing,
+            beams: Beams::default(),
             is_first_pass: true,
             share_after_probes: 1.0,
             peak_memory: 0,
@@ -119,6 +121,37 @@ impl<'a> AdaptiveEngine<'a> {
         let pass = &Pass { forecast, ..*pass };
         plan.shared = Some(session.begin_pass(pass, terms, &spec, unit_nodes));
         Ok(())
+    }
+
+    /// Tries to find a solution at the bound of a pass without making the pass.
+    fn look_ahead(
+        &mut self,
+        plan: &mut PassPlan,
+        pass: &Pass<'_, u32>,
+        listener: &mut dyn Listener<Move, u32>,
+    ) -> Result<Report<u32>, Error> {
+        let mut report = Report::default();
+        if self.beams.solution(pass.bound).is_none() {
+            report = self.probe(plan, pass, listener)?;
+            if report.end == End::Completed && self.may_use_beams() {
+                self.fit(plan, pass.bound);
+                let (Fitter { ends, registry, .. }, forecast) = (&self.fitter, plan.nodes);
+                let pass = &Pass { forecast, ..*pass };
+                report.counts.generated +=
+                    (self.beams).search(*ends, pass, &registry.store, self.sharing.parallel);
+            }
+        }
+        if let Some(moves) = self.beams.solution(pass.bound)
+            && listener.solution(moves, moves.len() as u32).is_break()
+        {
+            report.end = End::Answered;
+        }
+        Ok(report)
+    }
+
+    /// A named heuristic and a node limit ask for the work of IDA* alone.
+    fn may_use_beams(&self) -> bool {
+        self.options.heuristic == Heuristic::Auto && self.options.limits.max_nodes.is_none()
     }
 
     /// Runs the [`Probes`] before a pass.
@@ -207,7 +240,7 @@ impl Engine for AdaptiveEngine<'_> {
         }
         let mut report = Report::default();
         if pass.has_fixed_bound() && !pass.seek.keeps_ties() {
-            report = self.probe(&plan, pass, listener)?;
+            report = self.look_ahead(&mut plan, pass, listener)?;
         }
         if report.end == End::Completed {
             self.fit(&mut plan, pass.bound);

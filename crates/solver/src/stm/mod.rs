@@ -10,8 +10,10 @@
 //! | `setup`, `spec` | a kernel with its direction, and the same as plain data |
 //! | `fit` | chooses the partitions and the direction for one board |
 //! | `probes` | looks for the solution in small parts of a pass |
+//! | `beams` | looks for it with a beam search, before a long pass |
 //! | `engine` | runs each pass with all of those |
 
+mod beams;
 mod engine;
 mod fit;
 mod probes;

@@ -163,3 +163,23 @@ fn corner_image(size: Size, cell: usize) -> usize {
         size.cell(row, column)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_size_has_partitions_for_a_blank_in_a_corner_or_in_the_middle() {
+        let sides = (2..=8).flat_map(|width| (width..=64 / width).map(move |it| (width, it)));
+        for (width, height) in sides.filter(|(width, height)| width * height > 16) {
+            let size = Size::new(width, height).unwrap();
+            for pool in [3, 4].map(|tiles| Pool::new(size, tiles, 0).unwrap()) {
+                for blank in [0, size.cell(height / 2, width / 2)] {
+                    let covers = pool.covers(&Tilings::new(size, &pool.patterns(blank)), blank);
+                    assert!(!covers.is_empty(), "{size} {blank} {:?}", pool.tiles);
+                    assert!(covers[0].len() <= View::MAX_PARTS);
+                }
+            }
+        }
+    }
+}
