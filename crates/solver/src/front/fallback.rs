@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use deepen_board::{Moves, Size};
 use deepen_heuristics::pdb::MAX_CELLS;
+use deepen_search::engine::Want;
 use deepen_search::{Limits, Solution, Stage, Status, Stop};
 use web_time::Instant;
 
@@ -221,6 +222,11 @@ impl<'a> Fallback<'a> {
         {
             found.solution = Some(Solution::new(moves.into(), cost));
             *by_fast_search = true;
+            // The proof may have come far enough to show that this solution is optimal.
+            let wants_one = self.request.options.want == Want::First;
+            if cost == found.lower_bound && wants_one && reach::may_give_up(self.request) {
+                found.status = Status::Solved;
+            }
         }
     }
 

@@ -17,7 +17,7 @@ use deepen_board::Board;
 use deepen_heuristics::pdb::{self, MAX_CELLS};
 #[cfg(feature = "checkpoint")]
 use deepen_runs::Session;
-use deepen_search::{Cancel, Limits};
+use deepen_search::{Cancel, Limits, Status};
 use deepen_simd::{Simd, SimdError};
 use deepen_tables::{Store, TableError};
 
@@ -263,6 +263,7 @@ impl Solver {
         })?;
         found.out_of_reach = fallback.borrow().is_out_of_reach();
         fallback.into_inner().conclude(&mut found);
+        found.out_of_reach &= found.outcome.status != Status::Solved;
         Ok(found)
     }
 

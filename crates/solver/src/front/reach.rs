@@ -64,6 +64,7 @@ impl Forecast {
     /// Whether the proof would take too long, if the best solution known has this length. The pass
     /// under the optimum is seldom searched to its end, so the one before it counts.
     pub(super) fn is_out_of_reach(&self, length: u32) -> bool {
-        LIKELY_OPTIMUM * f64::from(length.saturating_sub(self.lower_bound)) - 1.0 > self.reach
+        let gap = length.saturating_sub(self.lower_bound);
+        gap > 0 && LIKELY_OPTIMUM * f64::from(gap) - 1.0 > self.reach
     }
 }
