@@ -20,6 +20,7 @@ pub(crate) struct Searcher {
     pub(crate) settings: Settings,
     /// The settings' limits, less what the last preparation took of them.
     limits: Limits,
+    #[expect(clippy::vec_box, reason = "each query moves one out and back")]
     idle: Mutex<Vec<Box<Workspaces>>>,
 }
 
