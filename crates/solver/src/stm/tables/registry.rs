@@ -161,7 +161,7 @@ impl TableRegistry {
         };
         let announce = |done| {
             if is_noticeable {
-                let what = format_args!("tables for {}", missing[0].size());
+                let what = format!("tables for {}", missing[0].size());
                 let bytes = missing.iter().map(|item| item.needs().0).sum();
                 self.store.note_building(what, bytes, done, missing.len());
             }
