@@ -195,7 +195,7 @@ impl Solver {
         options.validate()?;
         let goal = options.goal.board(board.size())?;
         if !board.can_reach(&goal) {
-            return Ok(report::unsolvable(goal, options.want));
+            return Ok(Report::unsolvable(goal, options.want));
         }
         let found = self.answer(&Request {
             board,

@@ -1,27 +1,10 @@
 //! Makes a report, and checks it against the board.
 
 use deepen_board::{Board, Moves};
-use deepen_search::Stats;
 use deepen_search::engine::Want;
 
 use super::request::{Found, Request};
 use crate::types::{Error, Options, Report, Solution, Status};
-
-/// The report on a board that cannot reach its goal.
-pub(super) fn unsolvable(goal: Board, want: Want) -> Report {
-    Report {
-        status: Status::Unsolvable,
-        out_of_reach: false,
-        goal,
-        solution: None,
-        by_fast_search: false,
-        lower_bound: u32::MAX,
-        count: (want != Want::First).then_some(0),
-        all: (want == Want::All).then(Vec::new),
-        stats: Stats::default(),
-        trace: None,
-    }
-}
 
 /// The report on a search.
 pub(super) fn of(found: Found, goal: Board, options: &Options) -> Report {

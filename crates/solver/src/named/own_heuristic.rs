@@ -3,7 +3,7 @@
 use deepen_board::{Board, Form, Tile, Unpacked};
 use deepen_heuristics::Puzzle;
 use deepen_search::engine::Want;
-use deepen_search::{Driver, Limits, Observer, Stats, Stop};
+use deepen_search::{Driver, Limits, Observer, Stop};
 
 use super::instance::observed;
 use super::trace;
@@ -37,18 +37,7 @@ pub fn solve_with_heuristic(
         return Err(OptionsError::OwnHeuristic.into());
     }
     let (size, goal) = (board.size(), options.goal.board(board.size())?);
-    let mut report = Report {
-        status: Status::Unsolvable,
-        out_of_reach: false,
-        goal,
-        solution: None,
-        by_fast_search: false,
-        lower_bound: u32::MAX,
-        count: None,
-        all: None,
-        stats: Stats::default(),
-        trace: None,
-    };
+    let mut report = Report::unsolvable(goal, options.want);
     if !board.can_reach(&report.goal) {
         return Ok(report);
     }

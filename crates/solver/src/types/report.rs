@@ -2,6 +2,7 @@
 
 use deepen_board::{Board, GoalError, Moves};
 use deepen_heuristics::PuzzleError;
+use deepen_search::engine::Want;
 use deepen_search::{Stats, Stop};
 use deepen_simd::SimdError;
 use deepen_tables::TableError;
@@ -40,6 +41,22 @@ pub struct Report {
 }
 
 impl Report {
+    /// That of a board that cannot reach its `goal`.
+    pub(crate) fn unsolvable(goal: Board, want: Want) -> Self {
+        Self {
+            status: Status::Unsolvable,
+            out_of_reach: false,
+            goal,
+            solution: None,
+            by_fast_search: false,
+            lower_bound: u32::MAX,
+            count: (want != Want::First).then_some(0),
+            all: (want == Want::All).then(Vec::new),
+            stats: Stats::default(),
+            trace: None,
+        }
+    }
+
     /// The moves of the best solution known.
     pub fn moves(&self) -> Option<&Moves> {
         self.solution.as_ref().map(|solution| &solution.moves)
