@@ -109,7 +109,7 @@ impl PartitionLut {
         Self {
             part_of: Lut::from_fn(|home| view.part_of(home).unwrap_or(NO_PART) as u8),
             tiles_of: Lut::from_fn(|part| tile_counts(view).nth(part).unwrap_or(0) as u8),
-            patterns: parts.iter().map(|part| PatternLut::new(part)).collect(),
+            patterns: parts.iter().map(PatternLut::new).collect(),
             most_tiles: tile_counts(view).max().unwrap_or(0),
             cells: size.cells(),
         }

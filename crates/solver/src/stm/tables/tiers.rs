@@ -180,9 +180,9 @@ pub(crate) fn fixed_partition(
 /// At least two patterns, whose tables take under a second to build.
 pub(crate) fn standard_partition(goal: &Board) -> Result<Partition, pdb::Error> {
     let tiles = match goal.size().cells() {
-        cells @ ..=SMALL_BOARD => (cells / 2).min(6),
-        ..=32 => 5,
-        ..=49 => 4,
+        cells if cells <= SMALL_BOARD => (cells / 2).min(6),
+        cells if cells <= 32 => 5,
+        cells if cells <= 49 => 4,
         _ => 3,
     };
     Partition::compact(goal, tiles)
