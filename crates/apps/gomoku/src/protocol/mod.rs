@@ -164,7 +164,7 @@ impl Brain {
         self.settings.report_bad_value()?;
         let mut board = Board::with_stones(size, self.settings.rule()?, &stones, OWN)?;
         self.engine.max_depth = self.settings.max_depth;
-        self.engine.set_threads(self.settings.threads);
+        self.engine.set_threads(self.settings.threads());
         let analysis = self.engine.think(&mut board, &self.settings.limits());
         self.settings.spend(analysis.stats.elapsed);
         let point = analysis.best_move().ok_or(Error::GameOver)?;
