@@ -35,10 +35,14 @@ SUPERFLIP = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2"
 def test_ctrl_c_interrupts_while_other_threads_run(endless: Callable[[], object]) -> None:
     # A process in the background starts with the signal ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    # The timer needs the GIL to send the signal.
-    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
-    with pytest.raises(KeyboardInterrupt):
+
+    def interrupted() -> None:
+        # The timer needs the GIL to send the signal.
+        threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
         endless()
+
+    with pytest.raises(KeyboardInterrupt):
+        interrupted()
     assert deepen.solve_many([ELEVEN_MOVES] * 2)[1].length == 11
 
 

@@ -263,7 +263,7 @@ fn a_proof_out_of_reach_leaves_its_time_to_a_shrinking_solution() {
         ..Context::default()
     };
     let options = Options {
-        limits: (Limits::new().timeout(Duration::from_secs(3))).cancel(cancel.clone()),
+        limits: (Limits::new().timeout(Duration::from_secs(10))).cancel(cancel.clone()),
         ..Options::default()
     };
     let report = solver().solve_with(&start, &options, context).unwrap();

@@ -58,7 +58,7 @@ impl Solver {
     }
 
     /// Ends the run before its limits once this many fresh starts in a row have come to the best
-    /// cost, as happens on small instances.
+    /// cost, as happens on small instances. An instance that is annealed has no fresh starts.
     #[must_use]
     pub fn patience(self, restarts: impl Into<Option<u32>>) -> Self {
         Self {

@@ -110,12 +110,11 @@ fn next_parcel(
 
 fn solver() -> Result<Solver> {
     match std::env::var("DEEPEN_SIMD") {
-        Ok(name) if !name.is_empty() => (Solver::new().instruction_set(&name))
-            .ok_or_else(|| {
-                bad_input(format_args!(
-                    "DEEPEN_SIMD: this processor has no instruction set `{name}`"
-                ))
-            }),
+        Ok(name) if !name.is_empty() => (Solver::new().instruction_set(&name)).ok_or_else(|| {
+            bad_input(format_args!(
+                "DEEPEN_SIMD: this processor has no instruction set `{name}`"
+            ))
+        }),
         _ => Ok(Solver::new()),
     }
 }

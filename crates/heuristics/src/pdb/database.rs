@@ -58,7 +58,8 @@ impl PatternDatabase {
             if let Some(table) = built.get(&shape) {
                 return Ok(table.clone());
             }
-            let table = Builder::new(shape.index().into()).build(shape, &Cancel::new())?;
+            let cancel = &Cancel::new();
+            let table = Builder::new(shape.index(cancel)?.into(), cancel)?.build(shape, cancel)?;
             Ok(built.entry(shape).or_insert(table.into()).clone())
         })
     }

@@ -10,8 +10,10 @@
 use std::collections::BTreeMap;
 
 use deepen_board::Size;
+use deepen_search::Cancel;
 
 use super::cells::{Cells, Grid, MAX_CELLS};
+use super::error::Error;
 use super::order::{self, MAX_TILES};
 
 /// `BINOMIAL[n][k]` is the number of ways to choose `k` of `n` things, or `u32::MAX` if that is less.
@@ -74,7 +76,7 @@ impl Index {
             <= 1 << Cohorts::FIRST_BITS
     }
 
-    pub(super) fn new(size: Size, tiles: usize) -> Self {
+    pub(super) fn new(size: Size, tiles: usize, cancel: &Cancel) -> Result<Self, Error> {
         let mut index = Self {
             grid: Grid::new(size),
             tiles,
@@ -90,6 +92,9 @@ impl Index {
         let (mut numbers, mut classes) = (BTreeMap::new(), Vec::new());
         let mut last = (u64::MAX, 0);
         for occupied in index.occupancies() {
+            if cancel.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
             let key = row_counts(size, occupied);
             if key != last.0 {
                 let new = numbers.len();
@@ -108,7 +113,7 @@ impl Index {
         for (cohorts, class) in by_rank.iter_mut().zip(class_of) {
             cohorts.0 += classes[class as usize] as u64;
         }
-        Self { by_rank, ..index }
+        Ok(Self { by_rank, ..index })
     }
 
     /// The free cells of each cohort of the tiles on `occupied`.
@@ -154,10 +159,12 @@ impl Index {
         std::iter::successors(Some((1 << self.tiles) - 1), next).map(Cells)
     }
 
-    /// The occupied cells and the blank's region of each cohort.
-    pub(super) fn cohorts(&self) -> Vec<(Cells, Cells)> {
+    /// The occupied cells and the blank's region of each cohort, or of some if it is cancelled.
+    pub(super) fn cohorts(&self, cancel: &Cancel) -> Vec<(Cells, Cells)> {
         let mut all = vec![(Cells(0), Cells(0)); self.cohorts];
-        for (occupied, cohorts) in self.occupancies().zip(&self.by_rank) {
+        for (occupied, cohorts) in
+            (self.occupancies().zip(&self.by_rank)).take_while(|_| !cancel.is_cancelled())
+        {
             let slots = all[cohorts.cohort(0, 0)..].iter_mut();
             (self.regions(occupied).zip(slots)).for_each(|(free, slot)| *slot = (occupied, free));
         }

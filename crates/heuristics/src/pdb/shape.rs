@@ -3,6 +3,7 @@
 use std::fmt;
 
 use deepen_board::Size;
+use deepen_search::Cancel;
 
 use super::cells::{Cells, Grid, MAX_CELLS, Symmetry};
 use super::error::Error;
@@ -31,9 +32,12 @@ impl Shape {
         self.homes.len()
     }
 
-    /// Works out the layout of the table, which takes a few milliseconds for the largest.
-    pub fn index(self) -> Index {
-        Index::new(self.size, self.tiles())
+    /// Works out the layout of the table, which takes up to a second on a large board.
+    ///
+    /// # Errors
+    /// If `cancel` is raised.
+    pub fn index(self, cancel: &Cancel) -> Result<Index, Error> {
+        Index::new(self.size, self.tiles(), cancel)
     }
 
     /// Whether `index` is the layout of the table.

@@ -78,9 +78,17 @@ impl KernelSpec {
                 .note(&Note::ResumedWithLess { needed, limit });
         }
         let target = ends.target(self.direction());
-        for (tiles, depth) in [(6, Some(12)), (5, Some(10)), (4, Some(8)), (1, None)] {
-            if let Err(TableError::TooLarge { .. }) = loaded {
-                let views = Partition::compact(target, tiles)?.patterns(target)?;
+        for (tiles, depth) in [
+            (6, Some(12)),
+            (5, Some(10)),
+            (4, Some(8)),
+            (3, Some(6)),
+            (1, None),
+        ] {
+            // A large board cannot have the larger patterns.
+            if let Err(TableError::TooLarge { .. }) = loaded
+                && let Ok(views) = Partition::compact(target, tiles)?.patterns(target)
+            {
                 loaded =
                     self.setup_with(&Tier::new(views, depth, 1.0), ends, simd, registry, cancel);
             }

@@ -1,5 +1,6 @@
 //! The moves between cohorts, which are the same for every shape of one [`Index`].
 
+use deepen_search::Cancel;
 use rayon::prelude::*;
 
 use crate::pdb::cells::Cells;
@@ -65,7 +66,8 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    pub(super) fn new(index: &Index, shuffles: &Shuffles) -> Self {
+    /// `None` if it is cancelled.
+    pub(super) fn new(index: &Index, shuffles: &Shuffles, cancel: &Cancel) -> Option<Self> {
         let grid = &index.grid;
         let dark: Cells = grid
             .all
@@ -84,20 +86,23 @@ impl Graph {
             members[side].push(vertex);
             vertex
         };
-        let vertices: Vec<_> = index.cohorts().into_iter().map(add_vertex).collect();
+        let cohorts = index.cohorts(cancel).into_iter();
+        let cohorts = cohorts.take_while(|_| !cancel.is_cancelled());
+        let vertices: Vec<_> = cohorts.map(add_vertex).collect();
         let chunk = (1_usize << 13).div_ceil(order::words(index.tiles()).max(8));
         let sides = members.map(|members| Side {
             chunks: members
                 .par_chunks(chunk)
+                .filter(|_| !cancel.is_cancelled())
                 .map(|targets| edges_into(targets, &vertices, index, shuffles))
                 .collect(),
             cohorts: members,
         });
-        Self {
+        (!cancel.is_cancelled()).then_some(Self {
             vertices,
             sides,
             chunk,
-        }
+        })
     }
 }
 

@@ -52,14 +52,17 @@ struct CohortState {
 
 impl Builder {
     /// Works out the moves between cohorts.
-    pub fn new(index: Arc<Index>) -> Self {
+    ///
+    /// # Errors
+    /// If `cancel` is raised.
+    pub fn new(index: Arc<Index>, cancel: &Cancel) -> Result<Self, Error> {
         let shuffles = Shuffles::new(index.tiles(), index.grid.size.width());
-        let graph = Graph::new(&index, &shuffles);
-        Self {
+        let graph = Graph::new(&index, &shuffles, cancel).ok_or(Error::Cancelled)?;
+        Ok(Self {
             index,
             shuffles,
             graph,
-        }
+        })
     }
 
     /// Whether `shape` has this builder's index.

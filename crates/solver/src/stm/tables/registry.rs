@@ -191,13 +191,15 @@ impl TableRegistry {
         self.tables.get_or_make(shape, cancel, || {
             let index = self
                 .indexes
-                .get_or_make((shape.size(), shape.tiles()), cancel, || Ok(shape.index()))?;
+                .get_or_make((shape.size(), shape.tiles()), cancel, || {
+                    Ok(shape.index(cancel)?)
+                })?;
             let bytes = self.store.bytes(&Item::Table(shape).name(), cancel, || {
-                builder.take_if(|builder| !builder.builds(shape));
-                Ok(builder
-                    .get_or_insert_with(|| Builder::new(index.clone()))
-                    .build(shape, cancel)?
-                    .into_bytes())
+                let builder = match builder.take().filter(|it| it.builds(shape)) {
+                    Some(kept) => builder.insert(kept),
+                    None => builder.insert(Builder::new(index.clone(), cancel)?),
+                };
+                Ok(builder.build(shape, cancel)?.into_bytes())
             })?;
             Ok(Table::from_bytes(shape, index, bytes)?)
         })

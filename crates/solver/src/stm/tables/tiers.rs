@@ -21,7 +21,7 @@ const SEVEN_TILE_POOL_BYTES: u64 = 4_000_000_000;
 const FEW_CELLS: usize = 16;
 /// Above this size, even tables of four tiles take long enough to build that those of three are
 /// worth having, and a pool is always the better buy than one partition into larger patterns.
-const SMALL_BOARD: usize = 25;
+const MEDIUM_BOARD: usize = 25;
 
 /// Tiers in rising order of cost and speed, numbered from 0.
 pub(crate) struct HeuristicTiers {
@@ -108,14 +108,14 @@ impl HeuristicTiers {
         }
         let fixed = |tiles| self.fixed(tiles);
         let mut tiers = match cells {
-            ..=SMALL_BOARD => {
+            ..=MEDIUM_BOARD => {
                 let largest = [8, 7].into_iter().find_map(fixed);
                 Vec::from_iter((4..=6).filter_map(fixed).chain(largest))
             }
             _ => Vec::from_iter(fixed(3)),
         };
         let pooled = match cells {
-            _ if cells > SMALL_BOARD => &[3, 4, 5, 6][..],
+            _ if cells > MEDIUM_BOARD => &[3, 4, 5, 6][..],
             _ if cells > FEW_CELLS => &[4, 5, 6, 7],
             _ => &[],
         };
@@ -152,7 +152,7 @@ impl HeuristicTiers {
         let speed = TILE_GAIN * choice * f64::powi(tile, tiles as i32 - 4);
         let (bytes, depth) = match tiles {
             7.. => (SEVEN_TILE_POOL_BYTES, 16),
-            6 if size.cells() <= SMALL_BOARD => (POOL_BYTES, 16),
+            6 if size.cells() <= MEDIUM_BOARD => (POOL_BYTES, 16),
             _ => (POOL_BYTES, 2 * tiles as u32 + 2),
         };
         let mut tier = Tier::new(self.partition(tiles)?, Some(self.depth(depth)), speed);
@@ -180,7 +180,7 @@ pub(crate) fn fixed_partition(
 /// At least two patterns, whose tables take under a second to build.
 pub(crate) fn standard_partition(goal: &Board) -> Result<Partition, pdb::Error> {
     let tiles = match goal.size().cells() {
-        cells if cells <= SMALL_BOARD => (cells / 2).min(6),
+        cells if cells <= MEDIUM_BOARD => (cells / 2).min(6),
         cells if cells <= 32 => 5,
         cells if cells <= 49 => 4,
         _ => 3,
