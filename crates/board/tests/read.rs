@@ -76,6 +76,10 @@ fn every_spelling_of_a_board_reads_alike() {
         "   0  1  2\n0  1  2  3\n1  4  0  6\n2  7  5  8",
         ",0,1,2,3,4,5,6,7,8\n0,1,2,3,4,0,6,7,5,8",
         "rows: 3\ncols: 3\n123406758",
+        "size: 3\n123406758",
+        "Board size = 9\n123406758",
+        "15-puzzle, 3x3\n123406758",
+        "15-puzzles and 8-puzzles\n123406758",
         "123406758,123456780",
         "Goal:\n1 2 3\n4 0 6\n7 5 8",
         "╔═╦═╦═╗\n║1║2║3║\n╠═╬═╬═╣\n║4║ ║6║\n║7║5║8║\n╚═╩═╩═╝",
@@ -194,6 +198,8 @@ fn faults_name_their_line_and_cause() {
             "rows: 2\ncols: 8\n123456789abcde0f",
             "line 1: the header says 2x8",
         ),
+        ("size: 4\n1 2 3 4\n5 6 7 0", "says \"size: 4\", but a 4x2"),
+        ("A 15-Puzzle\n1 2 3 4\n5 6 7 0", "line 1: the title says"),
         ("width = 4\n123406758", "line 1: the header says 4x3"),
         ("283164705 123804765", "more than one board"),
         ("1234\n5670\n89ab", "line 3: \"89ab\" could be a row"),
@@ -304,6 +310,7 @@ fn no_board_is_given_out_beside_a_goal_or_as_the_rest_of_another() {
         "2 8 3\n1 6 4\n7 0 5\nThe goal is:\n1 2 3\n8 0 4\n7 6 5",
         "a = 283164705\nb = 283164075\nself.goal = 123804765",
         "283164705\nGoal\n123804765",
+        "283164705\n283164075\n203184765\ngoal: 123804765",
         "# start\n2 8 3\n1 6 4\n7 0 5\n\n# goal state\n1 2 3\n8 0 4\n7 6 5",
         "start = 283164705\nend = 123804765",
         "goal = 123804765\n283164705\n283164075",
@@ -321,6 +328,14 @@ fn no_board_is_given_out_beside_a_goal_or_as_the_rest_of_another() {
         read("1 2 3\n4 0 6\n7 5 8\n\n1 2 3\n4 5 0")[1],
         "1 2 3/4 5 0"
     );
+}
+
+#[test]
+fn grids_that_arrive_one_by_one_are_not_held_back() {
+    let grid = &b"1 2 3\n4 0 6\n7 5 8\n"[..];
+    let mut input = BufReader::new(grid.chain(grid).chain(grid));
+    assert!(Reader::new(&mut input).next().unwrap().is_ok());
+    assert_eq!(input.get_ref().get_ref().1, &grid);
 }
 
 #[test]

@@ -10,4 +10,4 @@ pub use escape::{escape, excerpt};
 pub use fields::{Field, could_be_data, fields, is_missing, is_number, without_comment};
 pub use file_kind::{FileKind, OtherFileKind};
 pub use lines::{LineCause, LineError, Lines, TextLine};
-pub use titles::{counts_columns, has_sides, is_markup, names_goal, stated_sides};
+pub use titles::{HELD_BOARDS, counts_columns, has_sides, is_markup, names_goal, stated_sides};

@@ -62,6 +62,7 @@ pub struct Lines<R> {
     /// The length of the latest piece of input, and how much of it is unread.
     piece: usize,
     unread: usize,
+    has_resumed: bool,
     /// Whether the rest of a line that was too long has yet to be skipped.
     in_long_line: bool,
     ended: bool,
@@ -80,6 +81,7 @@ impl<R: BufRead> Lines<R> {
             after_return: false,
             piece: 0,
             unread: 0,
+            has_resumed: false,
             in_long_line: false,
             ended: false,
         }
@@ -108,6 +110,11 @@ impl<R: BufRead> Lines<R> {
     /// Whether all that the writer has sent is read, so that it may be waiting for an answer.
     pub fn is_paused(&self) -> bool {
         self.ended || (self.unread == 0 && self.piece < FULL_READ)
+    }
+
+    /// Whether more has come after such a pause, as it does from a person or a slow program.
+    pub fn has_resumed(&self) -> bool {
+        self.has_resumed
     }
 
     /// The next line, blank or not. A line that is too long is refused as soon as it passes the
@@ -175,6 +182,7 @@ impl<R: BufRead> Lines<R> {
             piece => piece?,
         };
         if self.unread == 0 {
+            self.has_resumed |= (1..FULL_READ).contains(&self.piece) && !piece.is_empty();
             self.piece = piece.len();
         }
         self.ended = piece.is_empty();

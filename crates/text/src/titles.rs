@@ -2,6 +2,9 @@
 
 use crate::fields;
 
+/// The most boards at the top of a file that a reader holds back in case a goal follows them.
+pub const HELD_BOARDS: usize = 1000;
+
 /// The words for the sides of a grid.
 const SIDES: [&str; 5] = ["rows", "cols", "columns", "width", "height"];
 const GOALS: [&str; 5] = ["goal", "target", "final", "desired", "end"];

@@ -6,7 +6,7 @@ use std::mem;
 use std::str::FromStr;
 
 use deepen_text::{
-    LineCause, Lines, counts_columns, has_sides, is_markup, names_goal, stated_sides,
+    HELD_BOARDS, LineCause, Lines, counts_columns, has_sides, is_markup, names_goal, stated_sides,
 };
 
 use crate::line::{
@@ -16,9 +16,6 @@ use crate::{Board, BoardError};
 
 /// The longest line, in bytes.
 const MAX_LINE: usize = 4 << 10;
-
-/// The most boards at the top that are held back in case a goal follows them.
-const MOST_HELD: usize = 32;
 
 /// Lines of text with their numbers.
 type Rows = Vec<(u64, String)>;
@@ -132,7 +129,7 @@ impl<R: BufRead> Reader<R> {
             self.end_grid();
             self.push(number, board.map_err(Into::into));
         } else if self.paragraph.len() <= 2 * Board::MAX_CELLS {
-            if is_prose(text) && self.sizes.len() < MOST_HELD {
+            if is_prose(text) && self.sizes.len() < HELD_BOARDS {
                 let sides = Some(stated_sides(text)).filter(|sides| !sides.is_empty());
                 self.sizes.extend(sides.map(|sides| (number, sides)));
             }
@@ -246,7 +243,7 @@ impl<R: BufRead> Reader<R> {
     /// The next board, even if it is named as a goal.
     fn read_entry(&mut self) -> Option<Result<Entry, ReadError>> {
         let held = if mem::take(&mut self.at_top) {
-            MOST_HELD
+            HELD_BOARDS
         } else {
             1
         };

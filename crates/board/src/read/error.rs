@@ -79,6 +79,9 @@ pub enum ReadCause {
     /// A header gives another size than the board after it has.
     #[error("the header says {declared}, but a {found} board follows")]
     DeclaredSize { declared: Size, found: Size },
+    /// A title such as `size: 4` or `15-puzzle` does not fit the board after it.
+    #[error("the title says \"{title}\", but a {found} board follows")]
+    TitleSize { title: String, found: Size },
     /// Numbers stand one to a line, and no size was given.
     #[error("one number a line could be a column or a flat list: give --size")]
     Column,

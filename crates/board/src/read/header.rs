@@ -2,7 +2,7 @@
 //!
 //! Rows show their own size, so a header is never needed to read them. It is a claim to check.
 
-use deepen_text::{excerpt, has_sides, stated_sides};
+use deepen_text::{excerpt, fields, has_sides, stated_sides};
 
 use super::{ReadCause, ReadError, line::TokenLine};
 use crate::Size;
@@ -13,6 +13,8 @@ pub(super) struct Dimensions {
     line: u64,
     sides: Vec<usize>,
     is_used: bool,
+    /// A title that gives the next board's size as one number, with its line and that number.
+    scale: Option<(u64, String, usize)>,
 }
 
 impl Dimensions {
@@ -26,13 +28,25 @@ impl Dimensions {
     }
 
     pub(super) fn read_title(&mut self, title: &TokenLine) {
-        self.state(title.number, &stated_sides(&title.whole_text()));
+        let text = title.whole_text();
+        self.state(title.number, &stated_sides(&text));
+        if let Some(number) = stated_scale(&text) {
+            self.scale = Some((title.number, excerpt(&text), number));
+        }
     }
 
     /// Checks a board's size. After the first board, one with more or fewer cells is taken to lie
     /// outside the header's section.
     pub(super) fn admit(&mut self, found: Size) -> Result<(), ReadError> {
         let was_used = std::mem::replace(&mut self.is_used, true);
+        // The number may be the side, the tiles or the cells. Stated sides say more than it does.
+        if let Some((line, title, number)) = self.scale.take()
+            && (was_used || self.sides.is_empty())
+            && !(found.is_square() && found.width() == number)
+            && ![found.cells() - 1, found.cells()].contains(&number)
+        {
+            return Err(ReadCause::TitleSize { title, found }.at(line));
+        }
         if has_sides(found.width(), found.height(), &self.sides) {
             return Ok(());
         }
@@ -44,6 +58,17 @@ impl Dimensions {
             _ => Ok(()),
         }
     }
+}
+
+/// The number in a title such as `size: 4` or `Korf's 15-puzzles`, unless it names several.
+fn stated_scale(title: &str) -> Option<usize> {
+    let title = title.to_ascii_lowercase();
+    let words = Vec::from_iter(fields(&title).map(|field| field.text));
+    if let ["size", number] | ["board" | "grid" | "puzzle", "size", number] = words[..] {
+        return number.parse().ok();
+    }
+    let mut named = (words.iter()).filter_map(|word| word.split_once("-puzzle")?.0.parse().ok());
+    named.next().filter(|_| named.next().is_none())
 }
 
 /// A number alone on a line: the side of the next board, or the number of boards.

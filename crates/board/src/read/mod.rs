@@ -18,7 +18,7 @@ mod token;
 
 use std::{collections::VecDeque, io::BufRead, str::FromStr};
 
-use deepen_text::{excerpt, names_goal};
+use deepen_text::{HELD_BOARDS, excerpt, names_goal};
 pub use error::{ReadCause, ReadError};
 
 use self::{
@@ -32,8 +32,6 @@ use crate::{Board, Goal, Size};
 
 /// More lines of text than this in a row are no longer a title.
 const LONGEST_TITLE: usize = 50;
-/// The most boards at the top that are held back in case a goal follows them.
-const MOST_HELD: usize = 32;
 
 /// A board from the input, and what was written beside it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -302,14 +300,14 @@ impl<R: BufRead> Reader<R> {
         self.header.take()?.close().map(Err)
     }
 
-    /// Reads the first item, and the named boards after it that have already arrived.
+    /// Reads the first item, and those that arrived with it.
     fn hold_first_items(&mut self) {
-        let is_named = |next: &TokenLine| !next.label.is_empty() || next.is_text();
+        let is_goal = |next: &TokenLine| names_goal(&next.label) || names_goal(&next.text);
         while let Some(item) = self.read_item() {
             self.held.push_back(item);
-            if self.held.len() == MOST_HELD
+            if self.held.len() == HELD_BOARDS
                 || self.source.is_paused()
-                || !self.source.peek(0).is_some_and(is_named)
+                || (self.source.has_resumed() && !self.source.peek(0).is_some_and(is_goal))
             {
                 break;
             }

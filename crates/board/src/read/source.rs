@@ -68,6 +68,11 @@ impl<R: BufRead> Source<R> {
         self.ahead.is_empty()
     }
 
+    /// Whether the writer has kept the reader waiting.
+    pub(super) fn has_resumed(&self) -> bool {
+        self.lines.has_resumed()
+    }
+
     /// Takes the numbers 0, 1, 2... off the starts of the next lines, for as long as they go on.
     pub(super) fn drop_row_numbers(&mut self) {
         self.row_number = Some(0);
