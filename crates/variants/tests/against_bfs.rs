@@ -234,3 +234,20 @@ fn every_board_of_some_goals() {
         }
     }
 }
+
+#[test]
+fn a_list_of_solutions_keeps_within_the_memory_cap() {
+    let [board, goal] = [
+        "01111/11111/11111/11111/11111/11111/11112",
+        "21111/11111/11111/11111/11111/11111/11110",
+    ];
+    let puzzle = Puzzle::new(board.parse().unwrap(), &Goal::Drawn(goal.parse().unwrap()));
+    let options = Options {
+        want: Want::All,
+        ..Options::default()
+    };
+    let solver = Solver::new(Store::new(CacheDir::None).with_memory(Some(1 << 20)));
+    let report = solver.solve(&puzzle.unwrap(), &options).unwrap();
+    assert_eq!(report.status, Status::Stopped(deepen_search::Stop::Memory));
+    assert!(report.all.len() < 10_000);
+}

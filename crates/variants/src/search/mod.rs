@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use deepen_board::{Moves, Slide};
 use deepen_search::engine::Want;
-use deepen_search::{Driver, Schedule, Stats, Status};
+use deepen_search::{Driver, Schedule, Stats, Status, Stop};
 use deepen_tables::{CacheDir, Store};
 use parking_lot::Mutex;
 
@@ -26,6 +26,8 @@ use crate::Puzzle;
 
 /// The most cells that the blank of a puzzle may be able to reach.
 pub const MAX_OPEN_CELLS: usize = 64;
+/// How many listed solutions have their memory set aside at a time.
+const LISTED_AT_ONCE: usize = 1024;
 /// How many goals have their tables kept in memory.
 const KEPT_SPACES: usize = 8;
 
@@ -117,21 +119,35 @@ impl Solver {
         driver: Driver<'_, Slide, C>,
     ) -> Result<Report, Error> {
         let (mut all, store) = (Vec::new(), &self.store);
+        let (mut reservations, mut is_full) = (Vec::new(), false);
         let driver = driver.max_cost(options.max_cost.map(C::from_f64));
         let mut driver = match options.want {
             Want::First => driver,
             Want::Count => driver.count(),
             Want::All => driver.all(|slides| {
-                all.push(steps(slides));
+                let moves = steps(slides);
+                // A caller is likely to spell them all out, which takes several times as much again.
+                let bytes = LISTED_AT_ONCE * (80 + 4 * moves.len());
+                all.push(moves);
+                if all.len() % LISTED_AT_ONCE == 0 {
+                    let Ok(reservation) = store.reserve(bytes as u64) else {
+                        is_full = true;
+                        return ControlFlow::Break(());
+                    };
+                    reservations.push(reservation);
+                }
                 ControlFlow::Continue(())
             }),
         };
-        let outcome = if start.len() <= 16 {
+        let mut outcome = if start.len() <= 16 {
             TieredSearch::<C, 16>::new(tables, start, store, options).run(&mut driver)
         } else {
             TieredSearch::<C, MAX_OPEN_CELLS>::new(tables, start, store, options).run(&mut driver)
         }?;
         drop(driver);
+        if is_full {
+            outcome.status = Status::Stopped(Stop::Memory);
+        }
         all.sort_unstable();
         let (factor, proved) = (options.inflation(), outcome.lower_bound.to_f64());
         let found = outcome.solution.as_ref().map(|it| it.cost.to_f64());
