@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use deepen_board::{GoalError, Size};
+use deepen_text::without_comment;
 
 use super::{Cell, Label, Layout, LayoutError, PuzzleError};
 
@@ -21,8 +22,8 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// Reads a name, or a goal that is drawn. One that the plain puzzle has becomes
-    /// [`Plain`](Self::Plain).
+    /// Reads a name, or a goal that is drawn, perhaps with comments and after a label such as
+    /// `goal:`. One that the plain puzzle has becomes [`Plain`](Self::Plain).
     ///
     /// # Errors
     /// As for [`Layout::parse`].
@@ -32,12 +33,13 @@ impl Goal {
         if let Some(goal) = [Self::FirstRow, Self::Fringe].into_iter().find(named) {
             return Ok(goal);
         }
-        let drawn = Layout::parse(text, size);
+        let rows = Vec::from_iter(text.split(['\n', '\r']).map(without_comment)).join("\n");
+        let drawn = Layout::parse(rows.split_once([':', '=']).map_or(&rows, |it| it.1), size);
         // The plain reader would take `x` for the blank and a letter for a board's name.
         let is_other = |drawn: &Layout| drawn.blank().is_some() && drawn.to_board().is_none();
         match deepen_board::Goal::parse(text, size) {
             Ok(goal) if text.len() == 16 && !text.contains([' ', '/']) => Ok(Self::Plain(goal)),
-            Ok(goal) if !text.contains(['?', '@']) && !drawn.as_ref().is_ok_and(is_other) => {
+            Ok(goal) if !rows.contains(['?', '@']) && !drawn.as_ref().is_ok_and(is_other) => {
                 Ok(Self::Plain(goal))
             }
             _ => drawn.map(Self::Drawn),

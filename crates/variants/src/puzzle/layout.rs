@@ -44,7 +44,7 @@ pub struct Layout {
 pub enum LayoutError {
     /// A word is no cell.
     #[error(
-        "\"{0}\" is not a cell: use a number, up to three letters, 0 for the blank or @ for a wall"
+        "\"{0}\" is not a cell: use a number, up to three letters, 0 for the blank, @ for a wall, or in a goal ? for any tile"
     )]
     Cell(String),
     /// The rows differ in length.

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use deepen_text::{excerpt, fields, without_comment};
+use deepen_text::{excerpt, fields, is_markup, without_comment};
 
 use super::{Cell, Label};
 
@@ -40,8 +40,11 @@ pub enum WeightsError {
     /// A tile has no number for the formula, or is beyond the list.
     #[error("the weights give none for tile {0}")]
     Missing(Label),
-    /// A pair names a tile twice, or one that the board lacks.
-    #[error("the weights name tile {0} twice, or the board has no such tile")]
+    /// Two pairs name the same tile.
+    #[error("the weights name tile {0} twice")]
+    Repeated(Label),
+    /// A pair names a tile that the board lacks, or a list goes on to one.
+    #[error("there is a weight for tile {0}, but the board has no such tile")]
     Stray(Label),
     /// A weight is too small or too large.
     #[error("tile {0} would weigh {1}, but weights must be from 0.0001 to 1000000")]
@@ -82,11 +85,14 @@ impl Weights {
             Form::Pairs(pairs) => pairs.iter().map(|(label, _)| label.clone()).collect(),
             Form::List(list) => (1..=u16::MAX).take(list.len()).map(Label::Number).collect(),
         };
-        let is_stray = |&(at, label): &(usize, &Label)| {
-            named[..at].contains(label) || !cells.contains(&Cell::Tile(label.clone()))
-        };
-        let stray = named.iter().enumerate().find(is_stray);
-        stray.map_or(Ok(()), |(_, label)| Err(WeightsError::Stray(label.clone())))
+        for (at, label) in named.iter().enumerate() {
+            if named[..at].contains(label) {
+                return Err(WeightsError::Repeated(label.clone()));
+            } else if !cells.contains(&Cell::Tile(label.clone())) {
+                return Err(WeightsError::Stray(label.clone()));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -99,20 +105,33 @@ impl FromStr for Weights {
             !has_digit && evaluate(&line.to_ascii_lowercase(), 1.0).is_none()
         };
         let lines = text.split(['\n', '\r']).map(without_comment);
+        let lines = lines.filter(|line| !is_markup(line));
+        let mut titles = lines.clone().take_while(is_title);
+        let tile_column = titles.find_map(tile_column);
         let lines: Vec<_> = lines.skip_while(is_title).collect();
         let rows = (lines.iter()).map(|line| fields(line).map(|it| it.text).collect::<Vec<_>>());
-        let rows: Vec<_> = rows.filter(|row| !row.is_empty()).collect();
+        let mut rows: Vec<_> = rows.filter(|row| !row.is_empty()).collect();
+        if tile_column == Some(1) {
+            rows.iter_mut().for_each(|row| row.reverse());
+        }
         let pair = |pair: &[&str]| match (pair[0].parse().ok()?, pair.get(1)?.parse().ok()?) {
             (Cell::Tile(label), weight) => Some((label, weight)),
             _ => None,
         };
-        let is_table = rows.len() > 1 && rows.iter().all(|row| row.len() == 2);
+        let is_table =
+            (rows.len() > 1 || tile_column.is_some()) && rows.iter().all(|row| row.len() == 2);
         let words = rows.concat();
-        let form = if is_table || lines.iter().any(|line| line.contains(['=', ':'])) {
+        let marks = lines
+            .iter()
+            .flat_map(|line| line.matches(['=', ':']))
+            .count();
+        let form = if is_table || marks > 0 {
             words
                 .chunks(2)
                 .map(pair)
                 .collect::<Option<_>>()
+                // With decimal commas, `7=2,5,8=1,5` would be three pairs.
+                .filter(|_| is_table || 2 * marks == words.len())
                 .map(Form::Pairs)
         } else if let Ok(list) = words.iter().map(|word| word.parse()).collect()
             && words.len() > 1
@@ -126,6 +145,16 @@ impl FromStr for Weights {
         };
         form.map(Self)
             .ok_or_else(|| WeightsError::Syntax(excerpt(text)))
+    }
+}
+
+/// Where the tiles are, if `line` is a header such as `tile,weight`.
+fn tile_column(line: &str) -> Option<usize> {
+    let line = line.to_ascii_lowercase();
+    match Vec::from_iter(fields(&line).map(|it| it.text))[..] {
+        ["tile", "weight" | "cost"] => Some(0),
+        ["weight" | "cost", "tile"] => Some(1),
+        _ => None,
     }
 }
 
