@@ -134,30 +134,38 @@ impl<'a> Builder<'a> {
             middle,
             Vec::from_iter(cast_slice_mut(&mut spare).chunks_exact_mut(words)),
         ];
-        let base = self.search(&mut sets, minima);
+        let base = self
+            .search(&mut sets, minima)
+            .ok_or(TableError::Cancelled)?;
         let rows = cast_slice_mut::<u8, u32>(bits).par_chunks_exact_mut(2 * words);
         rows.zip(cast_slice_mut(&mut spare).par_chunks_exact(words))
             .for_each(|(row, far)| encode(row, far));
         trailer.extend([base.into(), trailer.len() as u32]);
         tail.copy_from_slice(bytemuck::cast_slice(&trailer));
-        if self.cancel.is_cancelled() {
-            return Err(TableError::Cancelled);
-        }
         Ok(table.freeze())
     }
 
-    /// Marks the entries within three successive distances, and returns the first of them.
-    fn search(&self, [near, middle, far]: &mut [Vec<&mut [u32]>; 3], minima: &mut [u8]) -> u8 {
+    /// Marks the entries within three successive distances, and returns the first of them, unless
+    /// it is cancelled.
+    fn search(
+        &self,
+        [near, middle, far]: &mut [Vec<&mut [u32]>; 3],
+        minima: &mut [u8],
+    ) -> Option<u8> {
+        let go_on = || (!self.cancel.is_cancelled()).then_some(());
         let (mut base, frontier) = self.follow_lists(near, minima);
+        go_on()?;
         copy(near, middle);
         self.expand_lists(&frontier, middle);
         drop(frontier);
         loop {
+            go_on()?;
             copy(middle, far);
             self.expand_rows(middle, far);
+            go_on()?;
             let share = self.share(far);
             if share > ENOUGH || share < 1.5 * self.share(middle) {
-                return base;
+                return Some(base);
             }
             base += 1;
             copy(middle, near);

@@ -60,7 +60,8 @@ impl Solver {
         let colourings: f64 = (0..space.sets.len())
             .map(|set| arrangements(&space, set, &space.goals[0]))
             .product();
-        let states = colourings.min(reach.chain.order()) * goals.len() as f64;
+        // The arrangements of over 170 pieces overflow.
+        let states = (colourings.min(reach.chain.order()) * goals.len() as f64).min(f64::MAX);
         Ok(Self {
             puzzle,
             moves,

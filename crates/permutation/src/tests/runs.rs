@@ -115,3 +115,15 @@ fn two_ranks_share_a_proof() {
     });
     assert_eq!(lengths, [Some(14), Some(2)]);
 }
+
+#[test]
+fn gaps_are_counted_where_the_number_of_states_overflows() {
+    let pancakes = super::puzzle("pancake:171");
+    let position = pancakes.scramble("20F 40F 60F 80F 100F 120F").unwrap();
+    let options = Options {
+        max_depth: Some(0),
+        ..Options::default()
+    };
+    let report = super::solver(&pancakes, Metric::HalfTurn).solve_with(&position, &options);
+    assert_eq!(report.unwrap().lower_bound, 6);
+}
