@@ -121,7 +121,8 @@ impl Cube {
         let (count, each) = (self.layout.len(), self.size * self.size);
         if letters.len() != count {
             return Err(invalid!(
-                "{} facelets are given; the cube has {count}",
+                "{} facelets are given, but the cube needs {count} on one line; \
+                 if these are moves, put spaces between them",
                 letters.len()
             ));
         }

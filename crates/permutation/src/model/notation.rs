@@ -73,6 +73,7 @@ pub(super) fn single_move(turns: &[Turn], text: &str) -> Result<(usize, i64), Er
     let mut parser = Parser {
         turns,
         stickers: 0,
+        text: text.trim(),
         rest: text.trim(),
     };
     let found = (parser.name()?, parser.amount()?);
@@ -82,10 +83,12 @@ pub(super) fn single_move(turns: &[Turn], text: &str) -> Result<(usize, i64), Er
 
 /// What the sequence in `text` does to the stickers.
 pub(super) fn evaluate(turns: &[Turn], stickers: usize, text: &str) -> Result<Permutation, Error> {
+    let text = text.split("//").next().unwrap_or(text);
     let mut parser = Parser {
         turns,
         stickers,
-        rest: text.split("//").next().unwrap_or(text),
+        text,
+        rest: text,
     };
     let permutation = parser.sequence(0, true)?;
     match parser.rest.chars().next() {
@@ -101,6 +104,8 @@ fn is_separator(character: char) -> bool {
 struct Parser<'a> {
     turns: &'a [Turn],
     stickers: usize,
+    text: &'a str,
+    /// The end of `text` that is yet to be read.
     rest: &'a str,
 }
 
@@ -153,7 +158,12 @@ impl Parser<'_> {
 
     fn name(&mut self) -> Result<usize, Error> {
         let turn = self.longest_name(self.rest).ok_or_else(|| {
-            let word = self.rest.split_whitespace().next().unwrap_or_default();
+            let read = &self.text[..self.text.len() - self.rest.len()];
+            let start = read.trim_end_matches(char::is_alphabetic).len();
+            let word = self.text[start..]
+                .split_whitespace()
+                .next()
+                .unwrap_or_default();
             let mut names: Vec<_> = self.turns.iter().map(|it| &*it.name).take(25).collect();
             names.extend((self.turns.len() > names.len()).then_some("..."));
             let (word, names) = (excerpt(word), names.join(" "));

@@ -134,11 +134,11 @@ impl Puzzle {
     /// Replaces the goals. Scrambles then start from the first of the new ones.
     ///
     /// # Errors
-    /// If there are none, or one is a position of another puzzle.
+    /// If there are none or over 1,000, or one is a position of another puzzle.
     pub fn with_goals(mut self, goals: Vec<Position>) -> Result<Self, Error> {
         goals.iter().try_for_each(|goal| self.check(goal))?;
-        if goals.is_empty() {
-            return Err(invalid!("a puzzle needs a goal"));
+        if !(1..=PuzzleBuilder::MAX_GOALS).contains(&goals.len()) {
+            return Err(invalid!("a puzzle needs from 1 to 1,000 goals"));
         }
         self.goals = goals;
         Ok(self)
@@ -201,7 +201,9 @@ impl Puzzle {
         let slots = self.slots();
         if pieces.len() != slots {
             let given = pieces.len();
-            return Err(invalid!("{given} pieces are given for {slots} slots"));
+            return Err(invalid!(
+                "the puzzle has {slots} pieces, but the list has {given}"
+            ));
         }
         let (mut colours, mut pieces) = (Vec::with_capacity(self.stickers()), pieces.iter());
         // How many more stickers may have each colour. The first goal is itself made here.

@@ -1,12 +1,15 @@
 //! Plain generators, a line a move: `a = (1,2,3)(4,5)` or `b = [1, 2, 0]`.
 
-use deepen_text::{could_be_data, excerpt};
+use deepen_text::{could_be_data, excerpt, names_goal};
 
 use super::{content, list, number};
 use crate::error::invalid;
 use crate::{Error, MAX_STICKERS, Puzzle};
 
 const SET: &str = "PIECES";
+/// How the names of positions begin. A position written as a list would otherwise pass for a move.
+const GOAL_NAMES: [&str; 2] = ["solved", "solution"];
+const START_NAMES: [&str; 5] = ["start", "initial", "scramble", "state", "position"];
 
 /// A move, with its slots counted from 0.
 enum Generator {
@@ -16,11 +19,29 @@ enum Generator {
 
 pub(super) fn read(text: &str) -> Result<Puzzle, Error> {
     let (mut moves, mut goals) = (Vec::new(), Vec::<Vec<&str>>::new());
+    let mut has_names = false;
     for (at, line) in content(text) {
         let (name, body) = split_name(line);
-        if name.eq_ignore_ascii_case("goal") {
+        let is_among = |names: &[&str]| names.iter().any(|it| name.to_lowercase().starts_with(it));
+        if names_goal(name) || (is_among(&GOAL_NAMES) && !is_title(line, body)) {
             goals.push(list(body).collect());
         } else if !is_title(line, body) || !moves.is_empty() {
+            let doubt = match name {
+                "" if has_names => {
+                    Some("this could go on from the move above: join the lines, or name it")
+                }
+                "" if body.replace(' ', "").contains("),(") => {
+                    Some("this could be several moves: write each on its own line, or name it")
+                }
+                _ if is_among(&START_NAMES) => Some(
+                    "this is named as a position: take it out, and give it after the definition",
+                ),
+                _ => None,
+            };
+            if let Some(doubt) = doubt {
+                return Err(invalid!("{doubt}").at(at));
+            }
+            has_names |= !name.is_empty();
             let name = match (name, moves.len()) {
                 ("", count @ ..26) => char::from(b'a' + count as u8).to_string(),
                 ("", count) => format!("m{}", count + 1),
@@ -94,11 +115,16 @@ fn is_title(line: &str, body: &str) -> bool {
 
 fn generator(body: &str) -> Result<Generator, Error> {
     let numbers = |text| list(text).map(number).collect::<Result<Vec<usize>, _>>();
-    let all = numbers(body)?;
+    let all = numbers(body).map_err(|error| {
+        invalid!("{error}; a definition has moves such as a = (1,2,3) or b = [1, 2, 0]")
+    })?;
     if all.len() > MAX_STICKERS || all.iter().any(|&slot| slot > MAX_STICKERS) {
         return Err(Error::TooManyStickers);
     }
     let from_one = |slots: Vec<usize>| slots.into_iter().map(|slot| slot - 1).collect();
+    if body.matches('[').count() > 1 {
+        return Err(invalid!("a move is one list, or cycles in round brackets"));
+    }
     if !body.contains('(') {
         return match (all.is_empty(), all.contains(&0)) {
             (true, _) => Err(invalid!("a move needs cycles or a list after its name")),

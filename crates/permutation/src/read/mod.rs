@@ -7,7 +7,7 @@ mod tws;
 
 use std::io::BufRead;
 
-use deepen_text::{Lines, excerpt};
+use deepen_text::{Lines, excerpt, is_markup};
 pub use positions::{Positions, Scramble};
 
 use crate::error::invalid;
@@ -27,7 +27,8 @@ impl Puzzle {
             Lines::new(input.take(MAX_DEFINITION as u64 + 1)).with_limit(MAX_DEFINITION);
         let mut text = String::new();
         while let Some(line) = reader.next_line() {
-            text.extend([line?.text, "\n"]);
+            let line = line?.text;
+            text.extend([if is_markup(line) { "" } else { line }, "\n"]);
         }
         if reader.get_ref().limit() == 0 {
             return Err(invalid!("the definition is longer than 16 MiB"));

@@ -1,8 +1,9 @@
 //! Positions as text: moves, pieces or facelets, one a line or in the blocks of a `.scr` file.
 
+use std::collections::BTreeSet;
 use std::io::BufRead;
 
-use deepen_text::{Lines, excerpt};
+use deepen_text::{Lines, excerpt, is_markup, names_goal};
 
 use super::tws::Block;
 use super::{kpuzzle, list, number, trimmed};
@@ -24,7 +25,7 @@ impl Puzzle {
             true => word.bytes().all(|it| it.is_ascii_digit() || it == b':'),
             false => self.labels.iter().any(|label| label == word),
         };
-        if list(text).next().is_some() && list(text).all(is_piece) {
+        if 2 * list(text).filter(|word| is_piece(word)).count() > list(text).count() {
             return (self.parse_pieces(text))
                 .or_else(|error| self.scramble(text).map_err(|_| error));
         }
@@ -40,7 +41,11 @@ impl Puzzle {
         let has_facelets = text
             .chars()
             .all(|it| it.is_alphabetic() || it.is_whitespace() || ",;/|\"".contains(it));
-        if has_facelets && letters.len().abs_diff(facelets) <= cube.size() {
+        // It may also be some of the faces, with the others left out or on other lines.
+        let has_faces = letters.len() >= facelets / 6
+            && list(text).all(|word| word.len() > 2)
+            && BTreeSet::from_iter(&letters).len() <= 6;
+        if has_facelets && (has_faces || letters.len().abs_diff(facelets) <= cube.size()) {
             let is_spaced = list(text).all(|word| word.len() == 1);
             cube.read(&letters)
                 .or_else(|error| self.scramble(text).ok().filter(|_| is_spaced).ok_or(error))
@@ -52,6 +57,9 @@ impl Puzzle {
     fn parse_pieces(&self, text: &str) -> Result<Position, Error> {
         let piece = |word: &str| match self.labels.iter().position(|label| label == word) {
             Some(id) => Ok(Piece::from(id as u32)),
+            None if !self.labels.is_empty() => {
+                Err(invalid!("the goal has no piece {}", excerpt(word)))
+            }
             None => {
                 let (id, twist) = word.split_once(':').unwrap_or((word, "0"));
                 Ok(Piece {
@@ -83,7 +91,7 @@ impl Puzzle {
 /// A position from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scramble {
-    /// The name of its block in a `.scr` file.
+    /// The label or number before it, or the name of its block in a `.scr` file.
     pub name: Option<String>,
     /// The position.
     pub position: Position,
@@ -107,7 +115,7 @@ impl<R: BufRead> Iterator for Positions<'_, R> {
                 Err(error) => return Some(Err(error.into())),
             };
             let (at, text) = (line.number, trimmed(line.text));
-            if list(text).next().is_none() || text.starts_with("//") {
+            if list(text).next().is_none() || text.starts_with("//") || is_markup(text) {
                 continue;
             }
             let is_first = !std::mem::replace(&mut self.has_begun, true);
@@ -116,9 +124,10 @@ impl<R: BufRead> Iterator for Positions<'_, R> {
             // Alone and in other letters, the word is the heading of a column.
             let opens_a_block =
                 (is("ScrambleAlg") || is("Scramble") || is("ScrambleState") || is("StartState"))
-                    && (!name.is_empty() || !is("Scramble") || keyword == "Scramble");
-            let name = opens_a_block.then(|| name.trim().to_owned());
-            let position = if is("ScrambleAlg") {
+                    && (!name.is_empty() || !is("Scramble") || keyword == "Scramble")
+                    && !name.contains(": ");
+            let mut name = opens_a_block.then(|| name.trim().to_owned());
+            let position = if opens_a_block && is("ScrambleAlg") {
                 self.moves_block()
             } else if opens_a_block {
                 let first_id = u32::from(is("Scramble"));
@@ -127,8 +136,17 @@ impl<R: BufRead> Iterator for Positions<'_, R> {
                 let text = text.to_owned();
                 self.json_object(text)
             } else {
-                let read = self.puzzle.parse_position(text);
-                match read.or_else(|error| numbered(self.puzzle, text).ok_or(error)) {
+                let read = self.puzzle.parse_position(text).or_else(|error| {
+                    let (label, rest) = split_label(text).ok_or(error)?;
+                    if names_goal(label) {
+                        return Err(invalid!(
+                            "give the goal with --goal, not among the positions"
+                        ));
+                    }
+                    name = Some(label.trim().trim_matches('"').to_owned());
+                    self.puzzle.parse_position(rest)
+                });
+                match read {
                     Err(_) if is_first && is_title(self.puzzle, text) => continue,
                     position => position,
                 }
@@ -139,13 +157,16 @@ impl<R: BufRead> Iterator for Positions<'_, R> {
     }
 }
 
-/// The position on a line of a numbered list, as speedcubers' timers write them: `1. R U F2`.
-fn numbered(puzzle: &Puzzle, line: &str) -> Option<Position> {
-    let rest = line.trim_start_matches(|it: char| it.is_ascii_digit());
-    let rest = rest
-        .strip_prefix(['.', ')'])
-        .filter(|it| rest != line && it.starts_with([' ', '\t']))?;
-    puzzle.parse_position(rest).ok()
+/// Splits `1. R U F2`, as speedcubers' timers write it, `Sune: R U R'`, or a table's row of two fields.
+fn split_label(line: &str) -> Option<(&str, &str)> {
+    const SEPARATORS: [char; 3] = [',', ';', '\t'];
+    let numbered = line
+        .split_once(['.', ')'])
+        .filter(|(number, rest)| number.parse::<u64>().is_ok() && rest.starts_with([' ', '\t']));
+    let row = (line.split_once(SEPARATORS))
+        .filter(|(label, rest)| !label.contains(' ') && !rest.contains(SEPARATORS));
+    let (label, rest) = numbered.or(line.split_once(": ")).or(row)?;
+    (!label.contains(['[', '(']) && list(rest).next().is_some()).then_some((label, rest))
 }
 
 /// Whether a line that is not a position has nothing of one in it either.

@@ -78,6 +78,54 @@ fn generators_are_cycles_from_one_or_gathers_from_zero() {
 }
 
 #[test]
+fn what_may_be_no_generator_is_not_taken_for_one() {
+    for (text, cause) in [
+        ("a = [[0,1,2],[3,4]]", "line 1: a move is one list"),
+        ("a = (1,2,3)\n  (4,5)", "line 2: this could go on"),
+        ("(1,2,3), (4,5)", "line 1: this could be several"),
+        ("a = (1,2,3)\nstart = [2,1,0]", "line 2: this is named as a"),
+    ] {
+        assert!(error(text).starts_with(cause), "{text}");
+    }
+    for name in ["target", "solution_state"] {
+        let puzzle = puzzle(&format!("a = (1,2,3)\n{name} = 3 2 1"));
+        assert_eq!(after(&puzzle, ""), "3 2 1");
+    }
+}
+
+#[test]
+fn a_position_may_have_a_label() {
+    let cube = puzzle("3x3x3");
+    let file = "No.,Scramble\n1,R U\nScramble 2: R U\n3. R U\nX,R,U\ngoal: R U\n[F: R U";
+    let names = Vec::from_iter(cube.positions(file.as_bytes()).map(|read| {
+        let read = read.ok()?;
+        assert_eq!(Ok(read.position), cube.scramble("R U"));
+        read.name
+    }));
+    let names = Vec::from_iter(names.iter().map(|name| name.as_deref().unwrap_or("error")));
+    assert_eq!(names, ["1", "Scramble 2", "3", "error", "error", "error"]);
+}
+
+#[test]
+fn a_slip_in_a_list_of_pieces_is_named() {
+    let pancakes = puzzle("pancake:4");
+    let mut read = pancakes.positions(&b"```\n3,1,NA,2\n```"[..]);
+    let error = read.next().unwrap().unwrap_err().to_string();
+    assert!(error.starts_with("line 2: \"NA\" is not a whole number"));
+    assert!(read.next().is_none());
+}
+
+#[test]
+fn some_of_the_faces_are_no_scramble() {
+    let cube = puzzle("3x3x3");
+    for faces in ["UUFUUFUUF", "UUFUUFUUF RRRRRRRRR FFDFFDFFD"] {
+        let error = cube.parse_position(faces).unwrap_err().to_string();
+        assert!(error.contains("facelets are given"), "{error}");
+    }
+    assert!(cube.parse_position("Rw Uw Rw Uw Rw").is_ok());
+}
+
+#[test]
 fn what_cannot_be_used_is_refused_by_name() {
     assert!(
         error(&format!("{SET}{CLASSIC}Illegal C 1 2"))
@@ -103,7 +151,9 @@ fn what_cannot_be_used_is_refused_by_name() {
         "pancake:257".parse::<Puzzle>().unwrap_err(),
         Error::TooManyStickers
     );
-    assert!("pancake:256".parse::<Puzzle>().is_ok());
+    let pancakes = puzzle("pancake:256");
+    let goals = vec![pancakes.goal().clone(); 1001];
+    assert!(pancakes.with_goals(goals).is_err());
 }
 
 #[test]
