@@ -59,6 +59,20 @@ impl Input {
         &self.name
     }
 
+    /// Reads the start of a file, or what has arrived of a stream. An error ends it early.
+    pub(crate) fn take_head(&mut self) -> Vec<u8> {
+        let mut head = Vec::new();
+        // The bytes that might have been a byte-order mark arrive by themselves.
+        while head.len() <= "\u{feff}".len()
+            && let Ok(piece @ [_, ..]) = self.reader.fill_buf()
+        {
+            let count = piece.len();
+            head.extend_from_slice(piece);
+            self.reader.consume(count);
+        }
+        head
+    }
+
     /// Reads all the text, and refuses more than `max_bytes` of it.
     pub(crate) fn read_text(&mut self, max_bytes: u64) -> Result<String> {
         let Self { name, reader } = self;
@@ -94,6 +108,13 @@ impl BufRead for Input {
     fn consume(&mut self, amount: usize) {
         self.reader.consume(amount);
     }
+}
+
+/// Whether an argument that could not be read as anything else was likely meant as a file's name.
+pub(crate) fn has_extension(argument: &str) -> bool {
+    let extension = Path::new(argument).extension().and_then(|it| it.to_str());
+    extension.is_some_and(|it| it.len() >= 3 && it.chars().all(|c| c.is_ascii_alphabetic()))
+        && !argument.contains([' ', '\''])
 }
 
 /// A pipe or a keyboard. Nothing can cancel a read that blocks, so a thread that may be left behind

@@ -11,7 +11,7 @@ use deepen_variants::Weights;
 
 use super::source::Reading;
 use crate::exit::bad_input;
-use crate::input::Input;
+use crate::input::{Input, has_extension};
 
 const MAX_FLAG_FILE_BYTES: u64 = 1 << 20;
 
@@ -32,8 +32,10 @@ impl PuzzleArgs {
     /// The goal, for a command that takes the variants too.
     pub(crate) fn any_goal(&self) -> Result<deepen_variants::Goal> {
         // A short file name could pass for a drawn goal.
-        let is_file =
-            Path::new(&self.goal).is_file() && Goal::parse(&self.goal, self.size).is_err();
+        let is_file = match Path::new(&self.goal).is_file() {
+            true => Goal::parse(&self.goal, self.size).is_err(),
+            false => has_extension(&self.goal) && parse_goal(&self.goal, self.size).is_err(),
+        };
         let text = match is_file {
             true => &Input::open(&self.goal)?.read_text(MAX_FLAG_FILE_BYTES)?,
             false => &self.goal,
@@ -128,7 +130,7 @@ impl CostArgs {
             ));
         }
         let weights = match text.parse() {
-            Err(_) if Path::new(text).is_file() => {
+            Err(_) if Path::new(text).is_file() || has_extension(text) => {
                 Input::open(text)?.read_text(MAX_FLAG_FILE_BYTES)?.parse()
             }
             weights => weights,

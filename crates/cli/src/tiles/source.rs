@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
-use std::io::BufRead;
+use std::io::{BufRead, Cursor, Read as _};
 use std::iter;
 use std::path::Path;
 use std::sync::Arc;
@@ -90,7 +90,9 @@ impl Reading {
                 .reader(text.as_bytes())
                 .next()
                 .is_some_and(|it| it.is_ok());
-            !is_plain && first.is_some_and(|(_, entry)| entry.is_ok())
+            // If the plain reader refuses a board of distinct numbers, it has a reason.
+            let first = first.and_then(|(_, entry)| entry.ok());
+            !is_plain && first.is_some_and(|entry| entry.layout.to_board().is_none())
         };
         match self.variants {
             Variants::None => false,
@@ -258,8 +260,9 @@ fn from_file(path: &Path, reading: Reading) -> Entries {
     };
     let name: Arc<str> = input.name().into();
     let start = move || {
-        let head = String::from_utf8_lossy(input.fill_buf().unwrap_or_default());
-        let is_drawn = reading.is_drawn(&head);
+        let head = input.take_head();
+        let is_drawn = reading.is_drawn(&String::from_utf8_lossy(&head));
+        let input = Cursor::new(head).chain(input);
         let none = format!("{name}: there is no board in it");
         let origin = move |line| Origin::Line(Arc::clone(&name), line);
         let mut entries: Entries = if is_drawn {

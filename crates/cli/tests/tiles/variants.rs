@@ -82,6 +82,19 @@ fn files_of_variants_keep_their_labels() {
 }
 
 #[test]
+fn the_first_boards_of_a_file_show_that_it_has_variants() {
+    let partial = "1 2 ?/? ? ?/? ? ?";
+    for (text, goal, code) in [
+        ("1 2 3\n4 0 5\n6 7 @\n", "blank-last", 0),
+        ("1 2 3/4 0 A/6 7 B\n", partial, 0),
+        ("positions of each tile:\n1 2 3\n4 0 5\n6 7 8\n", partial, 2),
+    ] {
+        let run = Sandbox::new().pipe(text, &["solve", "--goal", goal]);
+        assert_eq!(run.code, code, "{text}: {}", run.stderr);
+    }
+}
+
+#[test]
 fn weights_are_summed_in_each_of_their_forms() {
     for weights in ["t/2", "5=2.5,8=4", "1,1,1,1,2.5,1,1,4"] {
         let line = solve_json(&[EASY, "--weights", weights]).line(0);

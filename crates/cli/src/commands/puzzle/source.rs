@@ -6,7 +6,7 @@ use std::path::Path;
 
 use deepen_permutation::{Position, Puzzle, Scramble};
 
-use crate::input::Input;
+use crate::input::{Input, has_extension};
 use crate::interrupt;
 
 /// How many positions are read ahead from files to learn the size of the batch.
@@ -60,15 +60,12 @@ fn from_argument<'a>(puzzle: &'a Puzzle, argument: &OsStr, place: usize) -> Entr
     else {
         return from_file(puzzle, path);
     };
-    let has_extension = path
-        .extension()
-        .is_some_and(|it| it.len() >= 3 && !text.contains([' ', '\'']));
     Box::new(iter::once(match puzzle.parse_position(text) {
         Ok(position) => Ok(Scramble {
             name: None,
             position,
         }),
-        Err(_) if has_extension => return from_file(puzzle, path),
+        Err(_) if has_extension(text) => return from_file(puzzle, path),
         Err(error) => Err(format!("argument {place}: {error}")),
     }))
 }
