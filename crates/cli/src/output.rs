@@ -58,6 +58,14 @@ impl Output {
         })
     }
 
+    /// Writes a picture or a trace to a file, or prints it if the file is `-`.
+    pub(crate) fn save(&self, path: &Path, text: impl Display) -> Result<()> {
+        match path == Path::new("-") {
+            true => self.write(|bytes| write!(bytes, "{text}")),
+            false => write_file(path, text),
+        }
+    }
+
     /// Writes out all that has been printed, and reports any failure to do so.
     pub(crate) fn finish(&self) -> Result<()> {
         self.0
@@ -173,8 +181,8 @@ fn identity(path: &Path) -> PathBuf {
 
 /// Writes a file whole or not at all, and only over an earlier file of the same kind.
 /// The text is written as it is made, so a large picture takes no memory.
-pub(crate) fn write_file(path: impl AsRef<Path>, text: impl Display) -> Result<()> {
-    let (path, mut head) = (path.as_ref(), [0; 1024]);
+fn write_file(path: &Path, text: impl Display) -> Result<()> {
+    let mut head = [0; 1024];
     // This fails once `head` is full, which is enough to tell the kind.
     let _ = write!(&mut head[..], "{text}");
     let kind = FILE_KINDS.into_iter().find(|kind| kind.matches(&head[..]));

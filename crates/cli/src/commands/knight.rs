@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::exit::{Exit, bad_input};
 use crate::limits::LimitArgs;
-use crate::output::write_file;
+use crate::output::Output;
 use crate::resources::ResourceArgs;
 
 /// Find or count knight's tours
@@ -128,7 +128,7 @@ fn show(args: &Args, tour: &Tour) -> Result<Exit> {
         ..Record::solved()
     };
     if let Some(path) = &args.svg {
-        write_file(path, tour.svg())?;
+        Output::new().save(path, tour.svg())?;
     }
     print(args, &record, tour)
 }

@@ -17,7 +17,7 @@ use super::invalid::reported;
 use crate::exit::{Exit, bad_input, note};
 use crate::input::Input;
 use crate::limits::LimitArgs;
-use crate::output::{Output, write_file};
+use crate::output::Output;
 use crate::resources::ResourceArgs;
 use crate::status_line;
 use crate::words::counted;
@@ -128,7 +128,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     // The routes come before the picture, so that a bad path cannot lose a long search.
     print(&args, &instance, &report, status, &output)?;
     if let Some(path) = &args.svg {
-        write_file(path, report.solution.svg(&instance))?;
+        output.save(path, report.solution.svg(&instance))?;
     }
     Ok(exit)
 }

@@ -44,6 +44,16 @@ fn an_output_replaces_an_empty_file_or_its_own_kind() {
 }
 
 #[test]
+fn a_dash_sends_an_output_to_stdout() {
+    for search in SEARCHES {
+        let args = |file| search.split(' ').chain([file]);
+        let saved = deepen(&[("maze.txt", MAZE)], args("out")).file("out");
+        let printed = deepen(&[("maze.txt", MAZE)], args("-")).exits(0);
+        assert!(printed.contains(&saved), "{search}");
+    }
+}
+
+#[test]
 fn a_copy_named_as_an_engine_acts_as_one() {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     for (name, greeting, reply) in [

@@ -3,7 +3,7 @@
 mod picture;
 mod report;
 
-use std::io::BufRead;
+use std::io::{self, BufRead, IsTerminal};
 use std::iter;
 use std::path::{Path, PathBuf};
 
@@ -18,8 +18,9 @@ use self::report::Report;
 use crate::exit::{Exit, bad_input, note};
 use crate::input::Input;
 use crate::limits::{LimitArgs, interrupted};
-use crate::output::{Output, svg_path, write_file};
+use crate::output::{Output, svg_path};
 use crate::resources::ResourceArgs;
+use crate::tally::Tally;
 
 /// Solve Klotski, Rush Hour and other sliding-block puzzles
 ///
@@ -68,6 +69,9 @@ type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     args.resources.start_threads()?;
     let goal = args.goal.as_deref().map(read_goal).transpose()?;
+    if args.boards == [Path::new("-")] && io::stdin().is_terminal() {
+        note("Type boards such as BAAC/BAAC/DEEF/DGHF/I..J, one a line, and end with Ctrl-D.");
+    }
     let entries: Entries = match &args.boards[..] {
         [only] => entries(only),
         several => Box::new(
@@ -89,7 +93,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         },
         exclusive: RwLock::new(()),
     };
-    let (output, mut worst, mut is_first) = (Output::new(), Exit::Solved, true);
+    let (output, mut tally) = (Output::new(), Tally::new("board"));
     Batch::new().until(&interrupted).run(
         entries,
         |entry, _| {
@@ -97,17 +101,13 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             report.unwrap_or_else(|panic| Report::Failed(panic.to_string()))
         },
         |done| {
-            let (report, is_first) = (done.value, std::mem::take(&mut is_first));
-            worst = worst.max(report.exit());
-            print(&report, is_first, args, &output)
+            let length = done.value.solution().map_or(0, |it| it.1.cost);
+            tally.add(done.value.exit(), length);
+            print(&done.value, done.index == 0, args, &output)
         },
     )?;
     output.finish()?;
-    Ok(if interrupted() {
-        worst.max(Exit::Stopped)
-    } else {
-        worst
-    })
+    Ok(tally.finish(is_one.then_some(1), !args.json, report::unit(args.metric)))
 }
 
 /// What the searches of a batch share.
@@ -176,10 +176,7 @@ fn print(report: &Report, is_first: bool, args: &Args, output: &Output) -> Resul
         (Some(path), Some((puzzle, solution))) => {
             let caption = report::verdict(solution, args.metric);
             let animation = picture::animation(puzzle, &solution.moves, &caption);
-            match path == Path::new("-") {
-                true => output.line(animation)?,
-                false => write_file(path, animation)?,
-            }
+            output.save(path, animation)?;
         }
         (Some(path), None) => note(format_args!(
             "note: there is no solution to draw in {}",

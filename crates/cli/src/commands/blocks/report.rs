@@ -5,7 +5,7 @@ use deepen_search::{Outcome, Solution, Status};
 use serde::Serialize;
 
 use crate::exit::Exit;
-use crate::limits::limit_name;
+use crate::limits::{advice, limit_name};
 use crate::words::{counted, time};
 
 pub(super) enum Report {
@@ -120,15 +120,15 @@ fn listed(moves: &[Move]) -> String {
     Vec::from_iter(moves.iter().map(Move::to_string)).join(" ")
 }
 
+pub(super) fn unit(metric: Metric) -> &'static str {
+    match metric {
+        Metric::Moves => "move",
+        Metric::Steps => "step",
+    }
+}
+
 fn length(count: usize, metric: Metric) -> String {
-    counted(
-        count,
-        if metric == Metric::Steps {
-            "step"
-        } else {
-            "move"
-        },
-    )
+    counted(count, unit(metric))
 }
 
 /// `81 moves, optimal`.
@@ -149,7 +149,8 @@ pub(super) fn text(puzzle: &Puzzle, outcome: &Outcome<Move, u32>, metric: Metric
     let result = match (&outcome.solution, outcome.status) {
         (Some(solution), _) => verdict(solution, metric),
         (None, Status::Stopped(stop)) => format!(
-            "stopped, because {stop}; a solution takes at least {}",
+            "stopped: {}; a solution takes at least {}",
+            advice(stop),
             length(outcome.lower_bound as usize, metric)
         ),
         (None, _) => "unsolvable".into(),

@@ -23,7 +23,7 @@ use report::{Names, Report};
 use super::invalid::reported;
 use crate::exit::{Exit, bad_input, note};
 use crate::input::Input;
-use crate::output::{Output, check_distinct, write_file};
+use crate::output::{Output, check_distinct};
 use crate::words::counted;
 
 /// About how many bytes of memory a byte in a file of queries comes to take.
@@ -277,10 +277,10 @@ impl Job {
             self.output.line(&report)?;
         }
         if let Some(path) = &self.args.svg {
-            write_file(path, svg())?;
+            self.output.save(path, svg())?;
         }
         match (&self.args.trace.path, &report.answer.trace) {
-            (Some(path), Some(trace)) => write_file(path, trace)?,
+            (Some(path), Some(trace)) => self.output.save(path, trace)?,
             (Some(path), None) => note(format_args!(
                 "note: {} was not written, as there was no search",
                 name(path)

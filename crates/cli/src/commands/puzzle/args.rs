@@ -77,7 +77,7 @@ pub(crate) struct Args {
     pub(super) max_depth: Option<u32>,
     #[command(flatten)]
     pub(super) limits: LimitArgs,
-    /// Save progress in this file every few seconds, and resume from it
+    /// Save progress in this file as the search goes on, and resume from it
     #[arg(long, value_name = "FILE", help_heading = "Limits")]
     pub(super) checkpoint: Option<PathBuf>,
     #[command(flatten)]

@@ -11,6 +11,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
 use crate::exit::{Exit, note};
+use crate::interrupt;
 use crate::tiles::text;
 use crate::words::counted;
 
@@ -66,17 +67,22 @@ impl AtDepth<'_> {
         size.cells() <= CENSUS_CELLS && !size.is_line()
     }
 
-    /// Prints `count` boards, or says why there are fewer.
-    pub(super) fn print(&self, count: u64, print: impl Fn(Board) -> Result<()>) -> Result<Exit> {
-        let found = self.find(count, print)?;
+    /// The exit code after finding `found` of `count` boards. A note says why there are fewer.
+    pub(super) fn conclude(&self, found: u64, count: u64) -> Exit {
         if found == count {
-            return Ok(Exit::Solved);
+            return Exit::Solved;
+        } else if interrupt::is_raised() {
+            note(format_args!(
+                "note: interrupted after {}",
+                counted(found, "board")
+            ));
+            return Exit::Stopped;
         }
         note(format_args!("note: {}", self.shortfall(found)));
-        Ok(match self.takes_census() {
+        match self.takes_census() {
             true => Exit::NoSolution,
             false => Exit::Stopped,
-        })
+        }
     }
 
     /// A stream that the seed makes the same on every platform.

@@ -75,9 +75,10 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
             limits: args.limits.limits(),
             seed,
         };
-        let exit = boards.print(args.count, print);
+        let found = boards.find(args.count, print);
         monitor.close();
-        exit?
+        output.finish()?;
+        boards.conclude(found?, args.count)
     } else {
         let boards = match args.scramble {
             Some(moves) => RandomBoards::scrambled(&goal, moves, seed),

@@ -12,6 +12,7 @@ use deepen_solver::{Engine, Heuristic, Options, Want};
 
 use crate::exit::bad_input;
 use crate::limits::{LimitArgs, parse_share};
+use crate::output::check_distinct;
 use crate::resources::ResourceArgs;
 use crate::tiles::args::{CostArgs, NotationArgs, PuzzleArgs, one_of};
 use crate::tiles::solvers::{Request, tile_trace};
@@ -100,7 +101,7 @@ pub(crate) struct Args {
     max_depth: Option<u32>,
     #[command(flatten)]
     limits: LimitArgs,
-    /// Save progress in this file every few seconds, and resume from it
+    /// Save progress in this file as the search goes on, and resume from it
     #[arg(
         long,
         value_name = "FILE",
@@ -121,6 +122,11 @@ fn extra(name: String) -> Extra {
 }
 
 impl Args {
+    /// Refuses a run that would write two of its outputs to the same file.
+    pub(super) fn check_outputs(&self) -> Result<()> {
+        check_distinct([&self.svg, &self.trace.path, &self.checkpoint])
+    }
+
     pub(super) fn reading(&self, request: &Request) -> Reading {
         self.puzzle.reading(&request.goal, self.extra)
     }

@@ -14,7 +14,7 @@ use deepen_tables::default_memory_among;
 use super::checkpoint::Saving;
 use super::printer::Printer;
 use super::result::Format;
-use super::{Args, files, read_all};
+use super::{Args, read_all};
 #[cfg(feature = "puzzle")]
 use crate::commands::puzzle;
 use crate::exit::{self, Exit};
@@ -84,7 +84,7 @@ fn serve(args: &Args, link: &mut dyn Link, threads: NonZeroUsize) -> Result<Exit
 fn coordinate(args: &Args, link: &mut dyn Link, threads: NonZeroUsize) -> Result<Exit> {
     let (reading, request) = args.plain_request()?;
     let options = &request.options;
-    files::check(args)?;
+    args.check_outputs()?;
     let entries = read_all(source::entries(&args.inputs, reading))?;
     let saving = Saving::start(args, options, &entries)?;
     let tasks = entries.iter().enumerate();

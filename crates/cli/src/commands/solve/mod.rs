@@ -3,7 +3,6 @@
 mod args;
 mod checkpoint;
 pub(crate) mod cluster;
-mod files;
 mod printer;
 mod result;
 
@@ -29,7 +28,7 @@ const INSTANT_CELLS: usize = 9;
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let request = &args.request()?;
-    files::check(args)?;
+    args.check_outputs()?;
     args.resources.start_threads()?;
     let (entries, saving) = open(args, request)?;
     let total = length(&entries);

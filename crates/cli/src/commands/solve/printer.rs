@@ -11,7 +11,7 @@ use deepen_variants::Layout;
 
 use super::result::{EntryResult, Format, Searched};
 use crate::exit::Exit;
-use crate::output::{Output, write_file};
+use crate::output::Output;
 use crate::progress::Monitor;
 use crate::tally::Tally;
 use crate::tiles::report::BoardReport;
@@ -187,13 +187,7 @@ impl<'a> Printer<'a> {
 
     /// Writes a file, or says why not. The rest of the batch goes on either way.
     fn save(&mut self, path: &Path, contents: Result<String, String>) {
-        let write = |contents: String| match path == Path::new("-") {
-            true => self
-                .output
-                .write(|bytes| bytes.write_all(contents.as_bytes())),
-            false => write_file(path, contents),
-        };
-        match contents.map(write) {
+        match contents.map(|text| self.output.save(path, text)) {
             Ok(Ok(())) => {}
             Ok(Err(error)) => {
                 self.failed = true;
