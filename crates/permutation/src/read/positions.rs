@@ -137,7 +137,9 @@ impl<R: BufRead> Iterator for Positions<'_, R> {
                 self.json_object(text)
             } else {
                 let read = self.puzzle.parse_position(text).or_else(|error| {
-                    let (label, rest) = split_label(text).ok_or(error)?;
+                    // `F: R U` may be a conjugate without its brackets.
+                    let is_label = |it: &(&str, &str)| self.puzzle.scramble(it.0).is_err();
+                    let (label, rest) = split_label(text).filter(is_label).ok_or(error)?;
                     if names_goal(label) {
                         return Err(invalid!(
                             "give the goal with --goal, not among the positions"

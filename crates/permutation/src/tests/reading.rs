@@ -96,7 +96,7 @@ fn what_may_be_no_generator_is_not_taken_for_one() {
 #[test]
 fn a_position_may_have_a_label() {
     let cube = puzzle("3x3x3");
-    let file = "No.,Scramble\n1,R U\nScramble 2: R U\n3. R U\nX,R,U\ngoal: R U\n[F: R U";
+    let file = "No.,Scramble\n1,R U\nScramble 2: R U\n3. R U\nX,R,U\ngoal: R U\nF: R U";
     let names = Vec::from_iter(cube.positions(file.as_bytes()).map(|read| {
         let read = read.ok()?;
         assert_eq!(Ok(read.position), cube.scramble("R U"));
