@@ -129,3 +129,12 @@ impl Network {
         &self.neighbours[node]
     }
 }
+
+/// The customers of some routes, and the same routes with those numbered from 1.
+pub(crate) fn renumbered(routes: &[Vec<Node>]) -> (Vec<Node>, Vec<Vec<Node>>) {
+    let mut numbers = 1..;
+    let local = routes
+        .iter()
+        .map(|route| numbers.by_ref().take(route.len()).collect());
+    (routes.concat(), local.collect())
+}

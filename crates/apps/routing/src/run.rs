@@ -12,11 +12,11 @@ const DEFAULT_ITERATIONS: u64 = 100_000;
 /// The limits in force, and the iterations made under them.
 pub(crate) struct Run<'a> {
     pub(crate) budget: Budget,
-    pub(crate) max_iterations: u64,
+    max_iterations: u64,
     pub(crate) iterations: u64,
     /// The units in a distance of 1.
     scale: f64,
-    pub(crate) on_progress: &'a mut dyn FnMut(u64, f64),
+    on_progress: &'a mut dyn FnMut(u64, f64),
 }
 
 impl<'a> Run<'a> {
@@ -40,12 +40,27 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// The bytes that `instance` leaves for tables of its distances.
+    pub(crate) fn table_memory(&self, instance: &Instance) -> usize {
+        (self.budget.max_memory()).saturating_sub(instance.matrix_bytes())
+    }
+
     pub(crate) fn network(&self, instance: Instance) -> Network {
-        let left = self
-            .budget
-            .max_memory()
-            .saturating_sub(instance.matrix_bytes());
-        Network::new(instance, left)
+        let memory = self.table_memory(&instance);
+        Network::new(instance, memory)
+    }
+
+    /// How many more iterations there may be, unless a limit has been reached.
+    pub(crate) fn iterations_left(&self) -> Result<u64, Stop> {
+        match self.max_iterations - self.iterations {
+            0 => Err(Stop::Nodes),
+            left => self.budget.check().map(|()| left),
+        }
+    }
+
+    /// Tells the caller the least distance so far.
+    pub(crate) fn report(&mut self, distance: Cost) {
+        (self.on_progress)(self.iterations, distance as f64 / self.scale);
     }
 
     /// Breeds a generation, unless a limit has been reached.
@@ -55,17 +70,10 @@ impl<'a> Run<'a> {
         evolution: &mut Evolution,
         elsewhere: Cost,
     ) -> Result<(), Stop> {
-        let left = self.max_iterations - self.iterations;
-        if left == 0 {
-            return Err(Stop::Nodes);
-        }
-        self.budget.check()?;
+        let left = self.iterations_left()?;
         self.iterations += evolution.generation(left, &self.budget);
         if let Some(best) = evolution.best() {
-            (self.on_progress)(
-                self.iterations,
-                (best.distance + elsewhere) as f64 / self.scale,
-            );
+            self.report(best.distance + elsewhere);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use deepen_search::{Limits, Stop};
 
-use crate::annealing::Rounds;
+use crate::annealing::{Rounds, Start};
 use crate::genetic::{Context, Evolution};
 use crate::network::Node;
 use crate::run::Run;
@@ -58,7 +58,8 @@ impl Solver {
     }
 
     /// Ends the run before its limits once this many fresh starts in a row have come to the best
-    /// cost, as happens on small instances. An instance that is annealed has no fresh starts.
+    /// cost, as happens on small instances. In annealing, a fresh start is a round of at least 64
+    /// iterations for each customer. An instance that is evolved a part at a time has none.
     #[must_use]
     pub fn patience(self, restarts: impl Into<Option<u32>>) -> Self {
         Self {
@@ -107,10 +108,14 @@ impl Solver {
     }
 
     fn search(&self, instance: &Instance, run: &mut Run) -> (Option<Vec<Vec<Node>>>, Option<Stop>) {
-        if let Some(rounds) = Rounds::new(instance, self.improvement, self.seed, run.max_iterations)
-        {
-            let (routes, stop) = rounds.run(run);
-            return (routes, Some(stop));
+        let is_patient = |repeats| self.patience.is_none_or(|most| repeats < most);
+        let mut stop = None;
+        if let Some(start) = Start::new(instance) {
+            let mut rounds = Rounds::new(start, self.improvement, self.seed);
+            while stop.is_none() && is_patient(rounds.repeats()) {
+                stop = rounds.run_one(run).err();
+            }
+            return (rounds.into_routes(), stop);
         }
         let network = run.network(instance.clone());
         let mut context = Context::new(&network, self.improvement, self.seed);
@@ -121,11 +126,7 @@ impl Solver {
             return (Some(routes), Some(stop));
         }
         let mut whole = Evolution::new(&network, context);
-        let mut stop = None;
-        while stop.is_none()
-            && !network.customers().is_empty()
-            && self.patience.is_none_or(|most| whole.repeats() < most)
-        {
+        while stop.is_none() && !network.customers().is_empty() && is_patient(whole.repeats()) {
             stop = run.generation(&mut whole, 0).err();
         }
         (

@@ -8,7 +8,7 @@ use deepen_search::Stop;
 use rand::RngExt;
 
 use crate::genetic::{Context, Evolution};
-use crate::network::{Cost, Node};
+use crate::network::{Cost, Node, renumbered};
 use crate::population::Individual;
 use crate::run::Run;
 use crate::{Instance, Random};
@@ -98,13 +98,4 @@ impl<'a> Subproblems<'a> {
         }
         self.routes.drain(..count).collect()
     }
-}
-
-/// The customers of some routes, and the same routes with those numbered from 1.
-fn renumbered(routes: &[Vec<Node>]) -> (Vec<Node>, Vec<Vec<Node>>) {
-    let mut numbers = 1..;
-    let local = routes
-        .iter()
-        .map(|route| numbers.by_ref().take(route.len()).collect());
-    (routes.concat(), local.collect())
 }

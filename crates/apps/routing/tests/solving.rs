@@ -162,6 +162,20 @@ fn annealing_shortens_routes_within_a_fleet_and_a_length() {
 }
 
 #[test]
+fn a_few_iterations_of_annealing_shorten_the_first_routes() {
+    for instance in [long_routes(600, 30), long_routes(2500, 100)] {
+        let cost = |iterations| run(Solver::new(), &instance, iterations).solution.cost();
+        assert!(cost(10) < cost(0));
+    }
+}
+
+#[test]
+fn annealing_heeds_patience() {
+    let report = run(Solver::new().patience(0), &long_routes(600, 30), 100);
+    assert_eq!((report.stop, report.iterations), (None, 0));
+}
+
+#[test]
 fn deepening_shortens_a_long_tour_more_than_local_search_does() {
     let tour = long_routes(600, 1000).with_vehicles(1).unwrap();
     let cost = |improvement| {

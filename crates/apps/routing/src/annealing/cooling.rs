@@ -47,6 +47,7 @@ pub(crate) struct Annealing<'a> {
     deepening: Deepening,
     /// The mean number of searches for an exchange in an iteration.
     searches: f64,
+    is_descent: bool,
     random: Random,
     best: Option<(Cost, Snapshot)>,
 }
@@ -63,6 +64,7 @@ impl<'a> Annealing<'a> {
     ) -> Self {
         let mut plan = Plan::new(network, routes, vehicles);
         let (customers, leg) = (network.customers().len(), typical_leg(&plan));
+        let route_size = customers / routes.len();
         let total = (plan.routes().iter()).fold(Usage::ZERO, |sum, route| sum + route.used);
         let average = total * (customers as f64).recip();
         let penalties = PenaltySchedule::new(
@@ -70,7 +72,7 @@ impl<'a> Annealing<'a> {
             average,
             leg,
             routes.len(),
-            customers / routes.len(),
+            route_size,
             length,
         );
         plan.adjust_penalties(|route, penalty, _| {
@@ -78,7 +80,6 @@ impl<'a> Annealing<'a> {
             let reach = customers.map(network.distances(DEPOT)).max();
             *penalty = penalties.first(reach.unwrap_or(0) as f64);
         });
-        let route_size = customers / routes.len();
         Self {
             plan,
             length,
@@ -91,9 +92,18 @@ impl<'a> Annealing<'a> {
                 Improvement::Deepening => MAX_CUTS,
             }),
             searches: (route_size as f64 / CUSTOMERS_PER_SEARCH).min(MAX_SEARCHES),
+            is_descent: false,
             random,
             best: None,
         }
+    }
+
+    /// Makes it a descent from feasible routes: it is cold from the start and keeps to the limits,
+    /// so it has a result after any number of iterations.
+    pub(crate) fn descend(&mut self) {
+        self.is_descent = true;
+        let prohibitive = self.penalties.prohibitive();
+        (self.plan).adjust_penalties(|_, penalty, _| *penalty = prohibitive);
     }
 
     /// Runs until it is cold, has made `most` iterations, or has spent the budget.
@@ -110,13 +120,21 @@ impl<'a> Annealing<'a> {
         Outcome { routes, iterations }
     }
 
-    fn iterate(&mut self, progress: f64) {
+    /// Moves the penalties on by one iteration, and returns its temperature.
+    fn cool(&mut self, progress: f64) -> f64 {
         let is_feasible = self.plan.is_feasible();
         (self.plan).adjust_penalties(|_, penalty, used| {
             self.penalties.advance(penalty, used, progress, is_feasible)
         });
-        let [hot, cold] = [TEMPERATURES[0], TEMPERATURES[1]];
-        let temperature = self.leg * hot * (cold / hot).powf(progress);
+        let [hot, cold] = TEMPERATURES;
+        self.leg * hot * (cold / hot).powf(progress)
+    }
+
+    fn iterate(&mut self, progress: f64) {
+        let (temperature, progress) = match self.is_descent {
+            true => (0.0, 1.0),
+            false => (self.cool(progress), progress),
+        };
         for _ in 0..STEPS {
             self.step(temperature);
             self.record(progress);

@@ -9,12 +9,16 @@ mod exchange;
 #[cfg(test)]
 mod fixtures;
 mod network;
+mod parts;
 mod penalty;
 mod plan;
 mod recreate;
 mod rounds;
 mod ruin;
+mod start;
 mod sweep;
+mod task;
 mod usage;
 
 pub(crate) use rounds::Rounds;
+pub(crate) use start::Start;

@@ -1,6 +1,7 @@
 //! An instance, or a part of one, laid out for annealing.
 
 use super::usage::Usage;
+use crate::Instance;
 use crate::instance::legs;
 pub(crate) use crate::network::{Cost, DEPOT, Node};
 
@@ -65,6 +66,17 @@ impl Network {
         }
     }
 
+    /// It keeps a table of the distances if that takes no more than `memory` bytes.
+    pub(crate) fn with_neighbours(
+        instance: Instance,
+        memory: usize,
+        neighbours: Vec<Vec<Node>>,
+    ) -> Self {
+        Self::new(crate::network::Network::with_neighbours(
+            instance, memory, neighbours,
+        ))
+    }
+
     /// The network of only these customers, which it numbers from 1, with `memory` bytes for a table.
     pub(crate) fn part(&self, customers: &[Node], memory: usize) -> Self {
         let mut renumbered = vec![None; self.nodes()];
@@ -78,11 +90,7 @@ impl Network {
                 .collect()
         });
         let instance = self.base.instance.part(customers, None);
-        Self::new(crate::network::Network::with_neighbours(
-            instance,
-            memory,
-            neighbours.collect(),
-        ))
+        Self::with_neighbours(instance, memory, neighbours.collect())
     }
 
     /// The number of nodes, the depot included.

@@ -98,6 +98,15 @@ impl PenaltySchedule {
         penalty
     }
 
+    /// The penalty that is free within the limits, and lets no route go over one.
+    pub(crate) fn prohibitive(&self) -> Penalty {
+        Penalty {
+            limit: self.first.limit,
+            price: self.unit_price * PRICES[1],
+            ..Penalty::default()
+        }
+    }
+
     /// Moves a route's penalty on by one iteration. `progress` runs from 0 to 1.
     pub(crate) fn advance(
         &self,
