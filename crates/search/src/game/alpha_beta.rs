@@ -93,7 +93,10 @@ impl<'a, G: Game> AlphaBeta<'a, G> {
         }
     }
 
-    /// Limits the time, the nodes or the table's memory, or lets the search be cancelled.
+    /// Limits the time, the nodes or the memory, or lets the search be cancelled.
+    ///
+    /// Each thread but the first counts as 1 MiB, and only as many start as fit in half of the
+    /// memory. The table has the rest.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -161,6 +164,7 @@ impl<'a, G: Game> AlphaBeta<'a, G> {
         let (budget, mut own_table) = (Budget::start(&self.limits), Table::new());
         let table = self.table.take().unwrap_or(&mut own_table);
         table.begin(self.limits.max_memory, 1 + self.replicas.len());
+        self.replicas.truncate(table.histories.len() - 1);
         let mut stacks = Vec::from_iter(table.histories.iter().map(|_| Stack::default()));
         let mut analysis = self.before_search(table, &mut stacks[0], &budget);
         let (mut is_solved, runner) = (analysis.line.is_empty(), self.runner);

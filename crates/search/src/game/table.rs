@@ -15,11 +15,12 @@ use crate::platform::SharedWord;
 /// Results of past searches, to [keep](super::AlphaBeta::table) from one move of a game to the next.
 ///
 /// It starts empty and doubles as a search fills it, so a short search pays for no large table. It
-/// stays within the search's memory limit, or 64 MiB if there is none. Beside that, it keeps
-/// 160 KiB of move history for each thread.
+/// stays within its [own limit](Self::with_max_bytes) and the search's, or 64 MiB if there is
+/// neither. Beside that, it keeps 160 KiB of move history for the calling thread.
 pub struct Table<M> {
     pub(super) entries: Entries,
     pub(super) histories: Vec<History>,
+    max_bytes: Option<usize>,
     moves: PhantomData<M>,
 }
 
@@ -28,6 +29,7 @@ impl<M> Default for Table<M> {
         Self {
             entries: Entries::default(),
             histories: Vec::new(),
+            max_bytes: None,
             moves: PhantomData,
         }
     }
@@ -47,13 +49,25 @@ impl<M> Table<M> {
         Self::default()
     }
 
+    /// An empty table whose positions take at most this many bytes, however many threads share it.
+    pub fn with_max_bytes(bytes: usize) -> Self {
+        Self {
+            max_bytes: Some(bytes),
+            ..Self::default()
+        }
+    }
+
     /// The memory that its positions take now.
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.entries.buckets)
     }
 
-    /// Readies the table for a new search.
-    pub(super) fn begin(&mut self, max_bytes: Option<usize>, threads: usize) {
+    /// Readies the table for a new search, with a history for each of the `threads` that fits.
+    /// The further threads get at most half of `max_memory`, and the positions the rest.
+    pub(super) fn begin(&mut self, max_memory: Option<usize>, threads: usize) {
+        let threads = threads.min(1 + max_memory.unwrap_or(usize::MAX) / 2 / THREAD_BYTES);
+        let left = max_memory.map(|bytes| bytes - (threads - 1) * THREAD_BYTES);
+        let max_bytes = left.into_iter().chain(self.max_bytes).min();
         self.entries.begin(max_bytes.unwrap_or(DEFAULT_BYTES));
         self.histories.iter_mut().for_each(History::fade);
         self.histories.resize_with(threads, History::default);
@@ -61,6 +75,8 @@ impl<M> Table<M> {
 }
 
 const DEFAULT_BYTES: usize = 64 << 20;
+/// What each further thread needs for its history, its game and its stack.
+const THREAD_BYTES: usize = 1 << 20;
 const MIN_BUCKETS: usize = 256;
 /// Searches are numbered modulo this, to tell the entries of this one from older ones.
 const AGES: u8 = 32;
@@ -208,5 +224,30 @@ impl Entries {
         let bits = entry.pack(self.age);
         slot.entry.set(bits);
         slot.check.set(bits ^ key);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_threads_and_the_positions_share_the_memory_limit() {
+        for (mebibytes, threads) in [(0, 2), (1, 8), (4, 2), (16, 256), (1024, 256)] {
+            let mut table = Table::<u8>::new();
+            table.begin(Some(mebibytes << 20), threads);
+            let further = (table.histories.len() - 1) * THREAD_BYTES;
+            let positions = table.entries.max_buckets * size_of::<Bucket>();
+            assert!(further + positions <= mebibytes << 20);
+            assert!(positions >= mebibytes << 18);
+        }
+    }
+
+    #[test]
+    fn threads_take_nothing_from_the_limit_of_the_table_itself() {
+        let mut table = Table::<u8>::with_max_bytes(1 << 20);
+        table.begin(None, 8);
+        assert_eq!(table.histories.len(), 8);
+        assert_eq!(table.entries.max_buckets * size_of::<Bucket>(), 1 << 20);
     }
 }

@@ -21,7 +21,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 ///
 /// A command that cannot be obeyed gets an `ERROR` or `UNKNOWN` reply and changes nothing. The
 /// manager reads no reply to `INFO`, so a bad value is reported at the next request for a move.
-/// `max_memory` caps the table's bytes, whatever the manager allows.
+/// `max_memory` caps the bytes of the table and the threads, whatever the manager allows.
 ///
 /// # Errors
 /// Only if reading or writing fails.
@@ -164,7 +164,7 @@ impl Brain {
         self.settings.report_bad_value()?;
         let mut board = Board::with_stones(size, self.settings.rule()?, &stones, OWN)?;
         self.engine.max_depth = self.settings.max_depth;
-        self.engine.set_threads(self.settings.threads());
+        self.engine.set_threads(self.settings.threads);
         let analysis = self.engine.think(&mut board, &self.settings.limits());
         self.settings.spend(analysis.stats.elapsed);
         let point = analysis.best_move().ok_or(Error::GameOver)?;

@@ -14,10 +14,8 @@ const DEFAULT_TURN: Duration = Duration::from_secs(1);
 const MATCH_SHARE: u32 = 16;
 /// Kept back from each move, beside a tenth of its time, for pipes and a busy machine.
 const MARGIN: Duration = Duration::from_millis(10);
-/// What the process needs beside its table.
+/// What the process needs beside its table and further threads.
 const BASE_MEMORY: usize = 16 << 20;
-/// What each further thread needs for its history, its board and its stack.
-const THREAD_MEMORY: usize = 1 << 20;
 
 #[derive(Debug, Default)]
 pub(super) struct Settings {
@@ -25,20 +23,20 @@ pub(super) struct Settings {
     whole_match: Option<Duration>,
     time_left: Option<Duration>,
     max_memory: Option<usize>,
-    /// The cap on the table that the manager cannot lift.
-    max_table: Option<usize>,
+    /// The cap on the search's memory that the manager cannot lift.
+    memory_cap: Option<usize>,
     max_nodes: Option<u64>,
     pub(super) max_depth: Option<u32>,
-    threads: usize,
+    pub(super) threads: usize,
     rule: i64,
     /// The keys whose last value was bad, and has not been reported.
     bad_keys: Vec<String>,
 }
 
 impl Settings {
-    pub(super) fn new(max_table: Option<usize>, threads: usize) -> Self {
+    pub(super) fn new(memory_cap: Option<usize>, threads: usize) -> Self {
         Self {
-            max_table,
+            memory_cap,
             threads,
             ..Self::default()
         }
@@ -100,15 +98,6 @@ impl Settings {
         }
     }
 
-    /// The threads that were asked for, or as many as fit in half of the memory to spare.
-    pub(super) fn threads(&self) -> usize {
-        let spare = self
-            .max_memory
-            .unwrap_or(usize::MAX)
-            .saturating_sub(BASE_MEMORY);
-        self.threads.clamp(1, 1 + spare / 2 / THREAD_MEMORY)
-    }
-
     pub(super) fn limits(&self) -> Limits {
         let share = self.time_left.map(|left| left / MATCH_SHARE);
         let time = self
@@ -117,15 +106,14 @@ impl Settings {
             .chain(share)
             .min()
             .unwrap_or(DEFAULT_TURN);
-        let taken = BASE_MEMORY + (self.threads() - 1) * THREAD_MEMORY;
         // While a table doubles, the old and the new may exist side by side.
-        let table = self
+        let allowed = self
             .max_memory
-            .map(|bytes| bytes.saturating_sub(taken) / 3 * 2);
+            .map(|bytes| bytes.saturating_sub(BASE_MEMORY) / 3 * 2);
         Limits::new()
             .timeout((time - time / 10).saturating_sub(MARGIN))
             .max_nodes(self.max_nodes)
-            .max_memory(table.into_iter().chain(self.max_table).min())
+            .max_memory(allowed.into_iter().chain(self.memory_cap).min())
     }
 }
 
@@ -162,8 +150,6 @@ mod tests {
         assert_eq!(limits(&["max_memory 0"]).max_memory, None);
         assert_eq!(limits(&["max_memory 1000"]).max_memory, Some(0));
         assert!(limits(&["max_memory 70000000"]).max_memory.unwrap() < 40_000_000);
-        let crowded = limits(&["max_memory 70000000", "thread_num 256"]);
-        assert!(crowded.max_memory.unwrap() < 20_000_000);
         let mut capped = Settings::new(Some(1000), 1);
         capped.update("max_memory", "70000000");
         assert_eq!(capped.limits().max_memory, Some(1000));

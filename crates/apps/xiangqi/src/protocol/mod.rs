@@ -26,8 +26,8 @@ const MAX_QUEUED: usize = 1024;
 ///
 /// Unknown words are ignored, and a malformed command gets an `info string error:` reply. After a
 /// `position` that was refused, `go` gives no move until another is accepted. At the end of the
-/// input, searches that have a limit run to it. `max_memory` caps the table's bytes, whatever the
-/// `Hash` option says.
+/// input, searches that have a limit run to it. `max_memory` caps the bytes of the table and
+/// the threads, whatever the `Hash` option says.
 ///
 /// # Errors
 /// Only if reading or writing fails.

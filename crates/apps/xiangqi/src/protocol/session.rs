@@ -26,7 +26,7 @@ pub(super) struct Session<'a, W> {
     banned: Vec<Move>,
     table: Table<Move>,
     hash_mebibytes: usize,
-    max_memory: usize,
+    max_memory: Option<usize>,
     threads: usize,
     deepening: Deepening,
     /// The milliseconds in a unit of UCCI's clock.
@@ -43,9 +43,9 @@ impl<'a, W: Write> Session<'a, W> {
             position: Position::default(),
             is_position_stale: false,
             banned: Vec::new(),
-            table: Table::new(),
+            table: Table::with_max_bytes(DEFAULT_HASH_MEBIBYTES << 20),
             hash_mebibytes: DEFAULT_HASH_MEBIBYTES,
-            max_memory: max_memory.unwrap_or(usize::MAX),
+            max_memory,
             threads: threads.clamp(1, MAX_THREADS),
             deepening: Deepening::default(),
             time_unit: 1,
@@ -57,8 +57,11 @@ impl<'a, W: Write> Session<'a, W> {
         match command {
             Command::Hello(dialect) => self.greet(dialect)?,
             Command::IsReady => self.output.line("readyok")?,
-            Command::NewGame => self.table = Table::new(),
-            Command::Hash { mebibytes } => self.hash_mebibytes = mebibytes,
+            Command::NewGame => self.clear_table(),
+            Command::Hash { mebibytes } => {
+                self.hash_mebibytes = mebibytes;
+                self.clear_table();
+            }
             Command::Threads(threads) => self.threads = threads.clamp(1, MAX_THREADS),
             Command::Deepening(deepening) => self.deepening = deepening,
             Command::UseMilliseconds(is_on) => self.time_unit = if is_on { 1 } else { 1000 },
@@ -75,6 +78,10 @@ impl<'a, W: Write> Session<'a, W> {
             Command::Malformed(fault) => self.output.error(fault)?,
         }
         Ok(())
+    }
+
+    fn clear_table(&mut self) {
+        self.table = Table::with_max_bytes(self.hash_mebibytes << 20);
     }
 
     fn greet(&mut self, dialect: Dialect) -> io::Result<()> {
@@ -167,7 +174,7 @@ impl<'a, W: Write> Session<'a, W> {
         let limits = Limits::new()
             .timeout(timeout)
             .max_nodes(go.nodes)
-            .max_memory(self.max_memory.min(self.hash_mebibytes << 20))
+            .max_memory(self.max_memory)
             .cancel(cancel.clone());
         let mut among = self.position.legal_moves();
         among.retain(|mv| {
@@ -176,7 +183,7 @@ impl<'a, W: Write> Session<'a, W> {
         let mate_plies = go.mate.map(|moves| moves.saturating_mul(2));
         if mate_plies.is_some() {
             // What selective searches have stored could hide the mate.
-            self.table = Table::new();
+            self.clear_table();
         }
         let mut stability = Stability::default();
         AlphaBeta::new(&mut self.position)
