@@ -19,6 +19,7 @@ mod filter;
 mod footprint;
 mod functions;
 pub mod game;
+mod hashing;
 mod heuristic;
 mod hierarchy;
 mod limits;

@@ -4,11 +4,11 @@ use core::hash::Hash;
 use core::num::NonZeroU32;
 
 use crate::Cost;
+use crate::hashing::HASHER;
 
 /// Hashes with fixed keys, so that evictions, and with them node counts, repeat from run to run.
 #[inline]
 pub(super) fn hash(value: &impl Hash) -> u64 {
-    const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(0, 0, 0, 0);
     HASHER.hash_one(value)
 }
 

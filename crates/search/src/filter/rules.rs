@@ -4,9 +4,8 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
-use hashbrown::HashMap;
-
 use crate::cost::is_infinite;
+use crate::hashing::{HashMap, new_map};
 use crate::pruning::word::{Alphabet, Word};
 use crate::{Cost, Problem};
 
@@ -15,17 +14,13 @@ const MAX_MOVES: usize = 256;
 const MAX_RULES: usize = 1 << 14;
 pub(super) const ALPHABET: Alphabet = Alphabet::new(MAX_MOVES);
 
-fn new_map<K, V>() -> HashMap<K, V, ahash::RandomState> {
-    HashMap::with_hasher(ahash::RandomState::with_seeds(0, 0, 0, 0))
-}
-
 /// Strings of moves `M`, each with a better one that did the same from some state.
 #[derive(Debug)]
 pub(super) struct Rules<M> {
     /// Whether two moves, perhaps from different states, are the same move.
     pub(super) same: fn(&M, &M) -> bool,
     pub(super) moves: Vec<M>,
-    better: HashMap<Word, Word, ahash::RandomState>,
+    better: HashMap<Word, Word>,
     longest: u32,
 }
 
@@ -78,7 +73,7 @@ impl<M: Clone> Rules<M> {
 #[derive(Debug)]
 pub(super) struct Sample<S, C> {
     queue: VecDeque<(S, Word, C)>,
-    best: HashMap<S, (Word, C), ahash::RandomState>,
+    best: HashMap<S, (Word, C)>,
     strings_left: usize,
 }
 

@@ -9,8 +9,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::adjacency::Adjacency;
 use super::witness::{Target, WitnessSearch};
-use super::{BACKWARD, ContractionError, FORWARD, Hierarchy, Link, Links, Shortcut};
+use super::{BACKWARD, ContractionError, FORWARD, Hierarchy, Link, Shortcut};
 use crate::cost::{checked_step, is_infinite, min};
 use crate::{Budget, Cost, Error, Meter, Stop};
 
@@ -25,11 +26,9 @@ const WITNESS_EFFORT: usize = 100;
 
 pub(super) struct Contraction<'b, C> {
     /// The graph that remains: each node's links out, and each node's links in.
-    graph: [Vec<Links<C>>; 2],
+    graph: [Adjacency<C>; 2],
     /// For each node, the length of the longest chain of removed nodes that leads up to it.
     levels: Vec<u32>,
-    /// How many links the lists of `graph` have room for on the heap.
-    capacity: usize,
     hierarchy: Hierarchy<C>,
     witnesses: WitnessSearch<C>,
     /// The links into and out of the node at hand that need a shortcut.
@@ -41,7 +40,7 @@ pub(super) struct Contraction<'b, C> {
 
 impl<'b, C: Cost> Contraction<'b, C> {
     /// With its entries in the queue, the levels and the witness search.
-    const BYTES_PER_NODE: usize = 2 * size_of::<Links<C>>() + size_of::<C>() + 16;
+    const BYTES_PER_NODE: usize = 2 * Adjacency::<C>::BYTES_PER_NODE + size_of::<C>() + 16;
 
     pub(super) fn new(
         nodes: u32,
@@ -54,9 +53,8 @@ impl<'b, C: Cost> Contraction<'b, C> {
         }
         budget.check()?;
         let mut contraction = Self {
-            graph: [FORWARD, BACKWARD].map(|_| Vec::from_iter((0..count).map(|_| Links::new()))),
+            graph: [FORWARD, BACKWARD].map(|_| Adjacency::new(count)),
             levels: vec![0; count],
-            capacity: 0,
             hierarchy: Hierarchy {
                 ranks: vec![0; count],
                 links: Vec::new(),
@@ -116,22 +114,23 @@ impl<'b, C: Cost> Contraction<'b, C> {
     /// Fills `needed` for the removal of `node`.
     fn find_shortcuts(&mut self, node: u32) -> Result<(), Stop> {
         self.needed.clear();
-        let [exits, entries] = self.graph.each_ref().map(|side| &side[node as usize][..]);
+        let [exits, entries] = self.graph.each_ref().map(|side| side.of(node));
         // Shortcuts over a node on a plain road cannot outnumber the links that they replace.
         let (searches, mut work) = (exits.len() * entries.len() > 4, 0);
         self.exits[0].clear();
         for &link in exits {
-            let mut last_step = C::INFINITY;
-            if searches {
-                let others = &self.graph[BACKWARD][link.end as usize];
+            let mut last_step = C::ZERO;
+            // Finding the cheapest other way in must not cost more than the searches that it prunes.
+            let others = searches.then(|| self.graph[BACKWARD].of(link.end));
+            if let Some(others) = others.filter(|all| all.len() <= WITNESS_EFFORT * entries.len()) {
                 work += others.len();
                 let others = others.iter().filter(|other| other.end != node);
-                last_step = others.map(|other| other.cost).fold(last_step, min);
+                last_step = others.map(|other| other.cost).fold(C::INFINITY, min);
             }
             self.exits[0].push(Target { link, last_step });
         }
         for at in 0..entries.len() {
-            let (entry, [all, exits]) = (self.graph[BACKWARD][node as usize][at], &mut self.exits);
+            let (entry, [all, exits]) = (self.graph[BACKWARD].of(node)[at], &mut self.exits);
             exits.clear();
             exits.extend(all.iter().filter(|exit| exit.link.end != entry.end));
             work += all.len();
@@ -147,19 +146,16 @@ impl<'b, C: Cost> Contraction<'b, C> {
 
     /// Gives `node` the next rank, and puts the `needed` shortcuts in its place.
     fn remove(&mut self, node: u32) -> Result<(), ContractionError> {
-        let lists = (self.graph.each_mut()).map(|side| core::mem::take(&mut side[node as usize]));
+        let lists = (self.graph.each_mut()).map(|side| side.take(node));
         let level = self.levels[node as usize] + 1;
         self.hierarchy.ranks[node as usize] = (self.hierarchy.first.len() / 2) as u32;
         for (list, opposite) in lists.into_iter().zip([BACKWARD, FORWARD]) {
             for link in &list {
                 let neighbour = link.end as usize;
                 self.levels[neighbour] = self.levels[neighbour].max(level);
-                let links = &mut self.graph[opposite][neighbour];
-                let at = position(links, node).expect("each link is listed at both ends");
-                links.swap_remove(at);
-                self.charge(at / 4)?;
+                let work = self.graph[opposite].remove(link.end, node);
+                self.charge(work)?;
             }
-            self.capacity -= on_heap(&list);
             self.hierarchy.links.extend_from_slice(&list);
             let len = u32::try_from(self.hierarchy.links.len()).map_err(|_| Stop::Memory)?;
             self.hierarchy.first.push(len);
@@ -188,15 +184,11 @@ impl<'b, C: Cost> Contraction<'b, C> {
     fn connect(&mut self, tail: u32, link: Link<C>) -> Result<bool, Stop> {
         let reverse = Link { end: tail, ..link };
         for (node, side, link) in [(tail, FORWARD, link), (link.end, BACKWARD, reverse)] {
-            let links = &mut self.graph[side][node as usize];
-            let (len, capacity) = (links.len(), on_heap(links));
-            match position(links, link.end) {
-                Some(at) if links[at].cost <= link.cost => return Ok(false),
-                Some(at) => links[at] = link,
-                None => links.push(link),
+            let work = 1 + self.graph[side].lookup_work(node);
+            if !self.graph[side].insert(node, link) {
+                return Ok(false);
             }
-            self.capacity += on_heap(links) - capacity;
-            self.charge(1 + len / 4)?;
+            self.charge(work)?;
         }
         Ok(true)
     }
@@ -204,8 +196,9 @@ impl<'b, C: Cost> Contraction<'b, C> {
     #[inline]
     fn charge(&mut self, work: usize) -> Result<(), Stop> {
         if self.meter.is_due(work as u64) {
-            let links = self.capacity + 2 * self.needed.len();
-            let graph = self.levels.len() * Self::BYTES_PER_NODE + links * size_of::<Link<C>>();
+            let links: usize = self.graph.iter().map(Adjacency::link_bytes).sum();
+            let graph =
+                self.levels.len() * Self::BYTES_PER_NODE + links + size_of_val(&*self.needed);
             self.meter.poll(graph + self.hierarchy.bytes())?;
         }
         Ok(())
@@ -213,7 +206,7 @@ impl<'b, C: Cost> Contraction<'b, C> {
 
     #[inline]
     fn links(&self, node: u32) -> [&[Link<C>]; 2] {
-        self.graph.each_ref().map(|side| &side[node as usize][..])
+        self.graph.each_ref().map(|side| side.of(node))
     }
 
     /// The key in the queue, if removing `node` would add so many `shortcuts`: the least goes
@@ -225,14 +218,4 @@ impl<'b, C: Cost> Contraction<'b, C> {
             growth.saturating_add(LEVEL * u64::from(self.levels[node as usize]) + removed as u64);
         priority.min(u32::MAX.into()) << 32 | u64::from(node)
     }
-}
-
-#[inline]
-fn on_heap<C>(links: &Links<C>) -> usize {
-    if links.spilled() { links.capacity() } else { 0 }
-}
-
-#[inline]
-fn position<C>(links: &[Link<C>], end: u32) -> Option<usize> {
-    links.iter().position(|link| link.end == end)
 }

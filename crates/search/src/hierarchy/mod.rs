@@ -5,13 +5,12 @@
 //! order. Between any two nodes there is then a cheapest path that only rises in rank and then only
 //! falls, so a bidirectional search needs to follow nothing but arcs that lead upward.
 
+mod adjacency;
 mod contraction;
 mod query;
 mod witness;
 
 use alloc::vec::Vec;
-
-use smallvec::SmallVec;
 
 use self::contraction::Contraction;
 pub use self::query::HierarchyWorkspace;
@@ -76,9 +75,6 @@ struct Link<C> {
     path: PathId,
     cost: C,
 }
-
-/// A node's links in one direction, during contraction. Most nodes have only a few.
-type Links<C> = SmallVec<[Link<C>; 3]>;
 
 /// What a link stands for. An arc of the graph has the number of its head, and the shortcuts are
 /// numbered after the nodes.

@@ -10,7 +10,8 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::hint::select_unpredictable;
 
-use super::{Link, Links};
+use super::Link;
+use super::adjacency::Adjacency;
 use crate::Cost;
 use crate::cost::max;
 
@@ -18,7 +19,7 @@ use crate::cost::max;
 #[derive(Clone, Copy)]
 pub(super) struct Target<C> {
     pub(super) link: Link<C>,
-    /// The cost of the cheapest other link into its head. No witness ends with a cheaper step.
+    /// No witness ends with a cheaper step than this.
     pub(super) last_step: C,
 }
 
@@ -41,10 +42,10 @@ impl<C: Cost> WitnessSearch<C> {
 
     /// Searches from the tail of `entry` until each of the `exits` from `via` has a witness, or
     /// cannot have one, and leaves those that have none. Returns the number of arcs looked at, and
-    /// expands no node once that is over `effort`.
+    /// expands no node once that is over `effort`. Nor does it look at more of any one node's arcs.
     pub(super) fn run(
         &mut self,
-        graph: &[Links<C>],
+        graph: &Adjacency<C>,
         (entry, via): (Link<C>, u32),
         exits: &mut Vec<Target<C>>,
         effort: usize,
@@ -69,7 +70,8 @@ impl<C: Cost> WitnessSearch<C> {
             if !has_hope {
                 break;
             }
-            let links = &graph[node as usize][..];
+            let links = graph.of(node);
+            let links = &links[..links.len().min(effort)];
             work += links.len();
             for link in links {
                 let f = cost.plus(link.cost);

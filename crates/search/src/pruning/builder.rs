@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::word::{Alphabet, Word};
 use super::{Automaton, MoveSet};
 use crate::Cancel;
+use crate::hashing::HASHER;
 
 /// The settings of an [`Automaton`]: see [`Automaton::builder`].
 #[derive(Clone, Debug)]
@@ -99,7 +100,7 @@ impl AutomatonBuilder {
         depth: u32,
     ) -> Option<Vec<Word>> {
         let alphabet = Alphabet::new(set.moves());
-        let mut seen = HashSet::with_hasher(ahash::RandomState::with_seeds(1, 2, 3, 4));
+        let mut seen = HashSet::with_hasher(HASHER);
         seen.insert(set.identity(start));
         let mut level = vec![(set.identity(start), Word::EMPTY, start as u32, start as u32)];
         let (mut repeats, mut compared) = (Vec::new(), 0);

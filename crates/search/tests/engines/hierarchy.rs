@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use deepen_search::{
     ContractionError, Cost, Error, Hierarchy, HierarchyWorkspace, Limits, Status, Stop,
+    dijkstra_reach,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -102,6 +103,50 @@ fn contraction_stops_at_its_limits() {
     ] {
         let built = Hierarchy::new(3000, arcs.clone(), &limits);
         assert_eq!(built.err(), Some(ContractionError::Stopped(stop)));
+    }
+}
+
+/// Two-way arcs from each of the first `hubs` nodes to every other node, and around those others
+/// if there is a `rim`.
+fn star(nodes: u32, hubs: u32, rim: bool) -> Arcs {
+    let spokes = (hubs..nodes).flat_map(|node| (0..hubs).map(move |hub| (hub, node)));
+    let rim = (hubs + 1..nodes)
+        .filter(|_| rim)
+        .map(|node| (node - 1, node));
+    (spokes.chain(rim).zip(0..))
+        .flat_map(|((a, b), n)| [(a, b, 1 + n * 7 % 11), (b, a, 1 + n * 5 % 13)])
+        .collect()
+}
+
+#[test]
+fn a_node_of_huge_degree_takes_linear_work() {
+    const NODES: u32 = 20_000;
+    for (hubs, rim, work) in [(1, false, 200), (2, false, 200), (1, true, 5000)] {
+        let limits = Limits::new().max_nodes(work * u64::from(NODES));
+        let built = Hierarchy::new(NODES, star(NODES, hubs, rim), &limits);
+        assert_eq!(built.err(), None, "{hubs} hubs, rim: {rim}");
+    }
+}
+
+#[test]
+fn paths_past_nodes_of_high_degree_are_cheapest() {
+    const NODES: u32 = 500;
+    for (hubs, rim) in [(1, true), (3, false), (3, true)] {
+        // The second list gives some of the same arcs again, cheaper or dearer.
+        let arcs = [star(NODES, hubs, rim), star(NODES - 9, 2, false)].concat();
+        let hierarchy = Hierarchy::new(NODES, arcs.clone(), &Limits::new()).unwrap();
+        let workspace = &mut HierarchyWorkspace::default();
+        let successors = |&node: &u32| {
+            let leaving = arcs.iter().filter(move |arc| arc.0 == node);
+            leaving.map(|&(_, to, cost)| (to, cost))
+        };
+        for from in [0, 7, 250, NODES - 1] {
+            for reached in dijkstra_reach([from], successors).map(Result::unwrap) {
+                let goals = [(reached.state, 0)];
+                let found = hierarchy.find(&[(from, 0)], &goals, workspace, &Limits::new());
+                assert_eq!(found.unwrap().solution.unwrap().cost, reached.cost);
+            }
+        }
     }
 }
 
