@@ -46,7 +46,7 @@ pub trait Engine {
     ///
     /// # Errors
     /// As for [`pass`](Self::pass).
-    fn resume(
+    fn continue_pass(
         &mut self,
         _pass: &Pass<'_, Self::Cost>,
         _listener: &mut dyn Listener<Self::Move, Self::Cost>,

@@ -305,15 +305,15 @@ fn overtime_penalty(plan: &Plan, one: (&Cut, usize), other: (&Cut, usize)) -> Co
         }
     };
     let duration = |(cut, leaving): (&Cut, usize), (source, arriving): (&Cut, usize)| {
-        let (mut at, resume) = (cut.nodes[0], far_end((cut, leaving)).1);
-        let mut time = plan.elapsed(at, cut.forward) + plan.elapsed(resume, !cut.forward);
+        let (mut at, rejoined) = (cut.nodes[0], far_end((cut, leaving)).1);
+        let mut time = plan.elapsed(at, cut.forward) + plan.elapsed(rejoined, !cut.forward);
         if arriving > 0 {
             let (first, last) = (source.nodes[1], far_end((source, arriving)).0);
             time += plan.network.distance(at, first) + plan.network.service_time(first);
             time += plan.elapsed(last, source.forward) - plan.elapsed(first, source.forward);
             at = last;
         }
-        time + plan.network.distance(at, resume)
+        time + plan.network.distance(at, rejoined)
     };
     plan.duration_penalty(duration(one, other)) + plan.duration_penalty(duration(other, one))
 }

@@ -8,7 +8,7 @@ use crate::engine::{End, Engine, Listener, Pass, Report, Split};
 use crate::{Error, Meter};
 
 /// The [`Engine`] for a [`BlockProblem`]. Run it with a [`Driver`](crate::Driver). When a limit
-/// stops a pass, the engine keeps its place and can [resume](Engine::resume).
+/// stops a pass, the engine keeps its place and can [continue](Engine::continue_pass) it.
 pub struct BlockSearch<B: BlockProblem> {
     problem: B,
     pub(crate) stack: BlockStack<B::Node, B::Move, B::Cost>,
@@ -232,7 +232,7 @@ impl<B: BlockProblem> Engine for BlockSearch<B> {
         Ok(unit.report)
     }
 
-    fn resume(
+    fn continue_pass(
         &mut self,
         pass: &Pass<'_, B::Cost>,
         listener: &mut dyn Listener<B::Move, B::Cost>,

@@ -13,7 +13,7 @@ use crate::{Cost, Counts, Error, Filter, Heuristic, Observer, Problem, Tree};
 ///
 /// [`Search`](crate::Search) sets one up for you. It is public so that it can be run by a
 /// [`Driver`](crate::Driver) or wrapped in another engine. With `UNIT`, each move counts as one.
-/// When a limit stops a pass, the engine keeps its place and can [resume](Engine::resume).
+/// When a limit stops a pass, the engine keeps its place and can [continue](Engine::continue_pass) it.
 pub struct DepthFirst<'a, P: Problem, H: Heuristic<P>, F = Tree, O = (), const UNIT: bool = false> {
     problem: &'a P,
     heuristic: &'a H,
@@ -59,14 +59,14 @@ impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>> DepthFirst<'
     /// An engine for `problem` from `start`. Pass [`Tree`] and `()` for no filter and no observer.
     #[inline]
     pub fn new(problem: &'a P, heuristic: &'a H, start: P::State, filter: F, observer: O) -> Self {
-        Self::resume(problem, heuristic, observer, Suspended::new(start, filter))
+        Self::from_suspended(problem, heuristic, observer, Suspended::new(start, filter))
     }
 
     /// The same engine, counting moves instead of costs if `UNIT` is true. With
     /// [`Blind`](crate::Blind), that is IDDFS or DLS, which generate no node past the depth limit.
     #[inline]
     pub fn unit_costs<const UNIT: bool>(self) -> DepthFirst<'a, P, H, F, O, UNIT> {
-        DepthFirst::resume(self.problem, self.heuristic, self.observer, self.own)
+        DepthFirst::from_suspended(self.problem, self.heuristic, self.observer, self.own)
     }
 }
 
@@ -75,7 +75,7 @@ impl<'a, P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>, const UNIT: 
 {
     /// The engine that `own` was [taken from](Self::suspend).
     #[inline]
-    pub(crate) fn resume(
+    pub(crate) fn from_suspended(
         problem: &'a P,
         heuristic: &'a H,
         observer: O,
@@ -204,7 +204,7 @@ impl<P: Problem, H: Heuristic<P>, F: Filter<P>, O: Observer<P>, const UNIT: bool
         Ok(report)
     }
 
-    fn resume(
+    fn continue_pass(
         &mut self,
         pass: &Pass<'_, P::Cost>,
         listener: &mut dyn Listener<P::Move, P::Cost>,

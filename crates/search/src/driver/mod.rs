@@ -19,8 +19,8 @@ type OnSolution<'a, M> = Box<dyn FnMut(&[M]) -> ControlFlow<()> + 'a>;
 type OnImprovement<'a, M, C> = Box<dyn FnMut(&Solution<M, C>) + 'a>;
 type OnProgress<'a, C> = Box<dyn FnMut(&Progress<C>) + 'a>;
 
-/// Which solutions the caller wants.
-enum Want<'a, M> {
+/// Which solutions the driver collects, and where they go.
+enum Collect<'a, M> {
     First,
     Count,
     All(OnSolution<'a, M>),
@@ -62,7 +62,7 @@ enum Want<'a, M> {
 /// let half = FnHeuristic(|stair: &u32| 20_u32.saturating_sub(*stair) / 2);
 /// let mut informed = DepthFirst::new(&Stairs, &half, 0, Tree, ());
 /// run.change_engine(&mut informed, 0.1)?;
-/// assert_eq!(driver.resume(&mut run, &mut informed, &budget)?, Status::Solved);
+/// assert_eq!(driver.run_on(&mut run, &mut informed, &budget)?, Status::Solved);
 /// assert_eq!(run.lower_bound(), 10);
 /// # Ok::<(), deepen_search::Error>(())
 /// ```
@@ -74,7 +74,7 @@ pub struct Driver<'a, M, C> {
     pub(crate) guess: C,
     proved: C,
     known: Option<Solution<M, C>>,
-    want: Want<'a, M>,
+    collect: Collect<'a, M>,
     on_improvement: Option<OnImprovement<'a, M, C>>,
     on_progress: Option<OnProgress<'a, C>>,
 }
@@ -95,7 +95,7 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
             guess: C::ZERO,
             proved: C::ZERO,
             known: None,
-            want: Want::First,
+            collect: Collect::First,
             on_improvement: None,
             on_progress: None,
         }
@@ -140,13 +140,13 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
 
     /// Counts the optimal solutions, in [`Outcome::count`].
     pub fn count(mut self) -> Self {
-        self.want = Want::Count;
+        self.collect = Collect::Count;
         self
     }
 
     /// Hands each optimal solution to `visit` as it is found; `Break` cancels the search.
     pub fn all(mut self, visit: impl FnMut(&[M]) -> ControlFlow<()> + 'a) -> Self {
-        self.want = Want::All(Box::new(visit));
+        self.collect = Collect::All(Box::new(visit));
         self
     }
 
@@ -226,7 +226,7 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
     ///
     /// # Errors
     /// As for [`run`](Self::run).
-    pub fn resume(
+    pub fn run_on(
         &mut self,
         run: &mut Run<M, C>,
         engine: &mut dyn Engine<Move = M, Cost = C>,
@@ -246,7 +246,7 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
         engine: &mut dyn Engine<Move = M, Cost = C>,
         budget: &Budget,
     ) -> Result<Outcome<M, C>, Error> {
-        let status = self.resume(&mut run, engine, budget)?;
+        let status = self.run_on(&mut run, engine, budget)?;
         Ok(run.into_outcome(status))
     }
 
@@ -293,10 +293,10 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
         Driver {
             limits: self.limits.clone(),
             known: self.known.clone(),
-            want: match &mut self.want {
-                Want::First => Want::First,
-                Want::Count => Want::Count,
-                Want::All(visit) => Want::All(Box::new(visit)),
+            collect: match &mut self.collect {
+                Collect::First => Collect::First,
+                Collect::Count => Collect::Count,
+                Collect::All(visit) => Collect::All(Box::new(visit)),
             },
             on_improvement: (self.on_improvement.as_mut()).map(|hear| Box::new(hear) as _),
             on_progress: (self.on_progress.as_mut()).map(|report| Box::new(report) as _),
@@ -312,7 +312,7 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
     }
 
     pub(crate) fn wants_more_than_one(&self) -> bool {
-        !matches!(self.want, Want::First)
+        !matches!(self.collect, Collect::First)
     }
 
     /// Calls the progress callbacks, if there are any, with what `progress` returns.

@@ -11,7 +11,7 @@ use crate::{Budget, Cost, Error, Outcome, Solution, Stats, Status};
 /// A search that is under way or paused: its bounds, its best solution and its statistics.
 ///
 /// [`Driver::start`](crate::Driver::start) makes one, and [`step`](crate::Driver::step) and
-/// [`resume`](crate::Driver::resume) take it further. It borrows nothing, so it can be kept for as
+/// [`run_on`](crate::Driver::run_on) take it further. It borrows nothing, so it can be kept for as
 /// long as the engine is, and the engine can be [changed](Self::change_engine) between passes.
 #[derive(Debug)]
 pub struct Run<M, C> {

@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 use core::time::Duration;
 
 use super::run::{PlannedPass, Run};
-use super::{Driver, Want};
+use super::{Collect, Driver};
 use crate::cost::{max, min};
 use crate::engine::{End, Engine, Listener, Pass, Report, Seek};
 use crate::{Budget, Cost, Counts, Error, Progress, Solution, Stage, Status, Stop};
@@ -15,7 +15,7 @@ impl<M: Clone, C: Cost> Driver<'_, M, C> {
     /// has ended, or `None` if it needs another step.
     ///
     /// After [`Status::Stopped`], a step under a new budget goes on. An engine that cannot
-    /// [resume](Engine::resume) a pass begins it again, and lists its solutions again.
+    /// [continue](Engine::continue_pass) a pass begins it again, and lists its solutions again.
     ///
     /// # Errors
     /// If a cost is negative or NaN, or if every path left overflows the cost type.
@@ -68,10 +68,10 @@ impl<M: Clone, C: Cost> Driver<'_, M, C> {
 
     /// Chooses the bound of the next pass, and the solutions that it looks for.
     fn plan(&self, run: &Run<M, C>, budget: &Budget) -> PlannedPass<C> {
-        let listing = match self.want {
-            Want::First => None,
-            Want::Count => Some(Seek::Count),
-            Want::All(_) => Some(Seek::All),
+        let listing = match self.collect {
+            Collect::First => None,
+            Collect::Count => Some(Seek::Count),
+            Collect::All(_) => Some(Seek::All),
         };
         let highest = run.highest_bound(self.ceiling_of(run));
         let (bound, seek, nodes_left) = match (listing, &run.best) {
@@ -129,7 +129,7 @@ impl<M: Clone, C: Cost> Driver<'_, M, C> {
         };
         let report = match paused {
             None => engine.pass(&pass, &[Vec::new()], listener)?,
-            Some(_) => match engine.resume(&pass, listener)? {
+            Some(_) => match engine.continue_pass(&pass, listener)? {
                 Some(report) => report,
                 None => return self.search(run, engine, budget),
             },
@@ -222,7 +222,7 @@ impl<M: Clone, C: Cost> Listener<M, C> for RunListener<'_, '_, M, C> {
         };
         if self.pass.seek.keeps_ties() {
             self.tally(1);
-            if let Want::All(visit) = &mut self.driver.want {
+            if let Collect::All(visit) = &mut self.driver.collect {
                 visit(moves)?;
             }
         }

@@ -146,15 +146,19 @@ impl<P: Problem, H, F, O: Observer<P>> Call<'_, P, H, F, O> {
                 )
             }
         };
-        let engine =
-            DepthFirst::<_, _, _, _, UNIT>::resume(problem, heuristic, &mut *self.observer, engine);
+        let engine = DepthFirst::<_, _, _, _, UNIT>::from_suspended(
+            problem,
+            heuristic,
+            &mut *self.observer,
+            engine,
+        );
         let mut each = EachStart {
             engine,
             starts,
             turn,
         };
         let mut run = begin.run(&self.driver, &mut each)?;
-        let status = self.driver.resume(&mut run, &mut each, self.budget)?;
+        let status = self.driver.run_on(&mut run, &mut each, self.budget)?;
         let outcome = if let Status::Stopped(_) = status {
             let (engine, turn) = (each.engine.suspend(), each.turn);
             paused

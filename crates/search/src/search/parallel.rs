@@ -105,7 +105,7 @@ where
             turn: Turn::default(),
         };
         let mut run = Begin::<P>::to_depth(max_depth).run(&self.driver, each)?;
-        let status = self.driver.resume(&mut run, each, self.budget)?;
+        let status = self.driver.run_on(&mut run, each, self.budget)?;
         self.priced::<UNIT>(run.into_outcome(status))
     }
 }

@@ -92,7 +92,7 @@ where
                     }
                     None => call.driver.start(&mut each)?,
                 };
-                let status = call.driver.resume(&mut run, &mut each, call.budget)?;
+                let status = call.driver.run_on(&mut run, &mut each, call.budget)?;
                 let outcome = run.outcome(status);
                 if let Status::Stopped(_) = status {
                     let (stack, turn) = (each.engine.stack, each.turn);

@@ -70,7 +70,7 @@ impl<E: SetStart> Engine for EachStart<'_, E> {
         self.finish_pass(pass, prefixes, listener)
     }
 
-    fn resume(
+    fn continue_pass(
         &mut self,
         pass: &Pass<'_, E::Cost>,
         listener: &mut dyn Listener<E::Move, E::Cost>,
@@ -93,13 +93,13 @@ impl<E: SetStart> EachStart<'_, E> {
         let mut report = Report::default();
         loop {
             let Turn { start, is_begun } = self.turn;
-            let resumed = if is_begun {
-                self.engine.resume(pass, listener)?
+            let continued = if is_begun {
+                self.engine.continue_pass(pass, listener)?
             } else {
                 None
             };
             self.turn.is_begun = true;
-            report.merge(match resumed {
+            report.merge(match continued {
                 Some(report) => report,
                 None => {
                     self.engine.set_start(self.starts.get(start));

@@ -28,7 +28,7 @@ fn in_slices<E: Engine<Move = usize, Cost = u32>>(
     let mut run = driver.start(&mut engine).unwrap();
     let status = loop {
         let budget = Budget::start(&Limits::new().max_nodes(slice));
-        match driver.resume(&mut run, &mut engine, &budget).unwrap() {
+        match driver.run_on(&mut run, &mut engine, &budget).unwrap() {
             Status::Stopped(Stop::Nodes) => {}
             status => break status,
         }
