@@ -226,7 +226,7 @@ impl<C: Cost> Pass<'_, C> {
     /// nodes or more. It is one if the pass is too small to be worth cutting.
     pub fn units(&self, unit_nodes: u64, threads: usize) -> usize {
         /// Units vary widely, so each thread needs many of them.
-        const PLENTY: usize = 8192;
+        const ENOUGH: usize = 8192;
         /// A checkpoint loses the units under way, so beyond that they stay about this large...
         const LONG_UNIT_NODES: f64 = 4e6;
         /// ...until their prefixes would take tens of megabytes.
@@ -234,7 +234,7 @@ impl<C: Cost> Pass<'_, C> {
         match (self.forecast / unit_nodes as f64) as usize {
             0 | 1 => 1,
             units => (units.max(16).max(4 * threads))
-                .min(PLENTY.max(64 * threads))
+                .min(ENOUGH.max(64 * threads))
                 .max(MOST.min((self.forecast / LONG_UNIT_NODES) as usize)),
         }
     }

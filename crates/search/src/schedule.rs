@@ -61,7 +61,7 @@ impl Planner {
     /// The passes have stopped growing once they add up to this many times the last.
     const STALLED: u64 = 4;
     /// Work too little to be worth saving.
-    const TRIFLE: u64 = 1000;
+    const NEGLIGIBLE_NODES: u64 = 1000;
     /// After this many overruns in a row, the least bound itself is probably that dear.
     const MAX_OVERRUNS: u32 = 3;
 
@@ -81,7 +81,10 @@ impl Planner {
             (Schedule::Geometric(factor), Some(last)) => (last.bound * factor, None),
             (Schedule::Budgeted, Some(last)) if self.overruns < Self::MAX_OVERRUNS => {
                 let nodes = last.nodes.saturating_mul(Self::MAX_GROWTH);
-                (last.bound + self.step, Some(nodes.max(Self::TRIFLE)))
+                (
+                    last.bound + self.step,
+                    Some(nodes.max(Self::NEGLIGIBLE_NODES)),
+                )
             }
             _ => (0.0, None),
         };
@@ -114,7 +117,8 @@ impl Planner {
         });
         self.overruns = 0;
         self.total_nodes += nodes;
-        let stalled = self.total_nodes > nodes.saturating_mul(Self::STALLED) + Self::TRIFLE;
+        let stalled =
+            self.total_nodes > nodes.saturating_mul(Self::STALLED) + Self::NEGLIGIBLE_NODES;
         if stalled && self.schedule == Schedule::Adaptive {
             self.schedule = Schedule::Budgeted;
         }

@@ -189,7 +189,7 @@ impl Store {
 
     /// Passes `note` on to whoever listens.
     pub fn note(&self, note: &Note) {
-        self.on_note.iter().for_each(|hear| hear(note));
+        self.on_note.iter().for_each(|callback| callback(note));
     }
 
     /// Notes that `done` of `total` tables are built, which are `what` and take about `bytes`.

@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::point::{POINTS, Points, STRIDE};
 use crate::shape::{CENTRE, Shapes};
-use crate::value::{Prospect, Prospects, Threat, Worth};
+use crate::value::{PointShapes, PointValue, ShapeTable, Threat};
 use crate::{Error, Point};
 
 /// A player, and that player's stones.
@@ -49,14 +49,14 @@ pub enum Rule {
 pub struct Board {
     size: u8,
     shapes: &'static Shapes,
-    table: &'static Prospects,
+    table: &'static ShapeTable,
     lines: [[LineBits; 2 * STRIDE]; 4],
     /// For each free point and player. A taken point keeps its last, ready for an undo.
-    prospects: [[Prospect; 2]; POINTS],
+    point_shapes: [[PointShapes; 2]; POINTS],
     now: Totals,
     past: Vec<(Point, Totals)>,
-    /// Prospects as they were before they changed, latest last.
-    undo_log: Vec<(Point, [Prospect; 2])>,
+    /// Points' shapes as they were before they changed, latest last.
+    undo_log: Vec<(Point, [PointShapes; 2])>,
 }
 
 /// A row, column or diagonal as bits, with a margin of [`CENTRE`] bits below the first point.
@@ -75,7 +75,7 @@ struct Totals {
     free: u16,
     undo_log_length: usize,
     /// For each player, the worth of all the free points.
-    sums: [Worth; 2],
+    sums: [PointValue; 2],
     /// The free points where either player would make a threat of any kind.
     useful: Points,
     /// Those where it would be a four or a five.
@@ -126,9 +126,9 @@ impl Board {
         let mut board = Self {
             size,
             shapes: Shapes::of(rule),
-            table: Prospects::shared(),
+            table: ShapeTable::shared(),
             lines: [[LineBits::default(); 2 * STRIDE]; 4],
-            prospects: [[Prospect::default(); 2]; POINTS],
+            point_shapes: [[PointShapes::default(); 2]; POINTS],
             now: Totals::empty(size, rule),
             past: Vec::new(),
             undo_log: Vec::new(),
@@ -223,8 +223,8 @@ impl Board {
         let point;
         (point, self.now) = *self.past.last()?;
         self.past.truncate(self.past.len() - 1);
-        for (changed, prospects) in self.undo_log.drain(self.now.undo_log_length..) {
-            self.prospects[changed.index()] = prospects;
+        for (changed, point_shapes) in self.undo_log.drain(self.now.undo_log_length..) {
+            self.point_shapes[changed.index()] = point_shapes;
         }
         self.toggle(point);
         Some(point)
@@ -232,7 +232,7 @@ impl Board {
 
     /// Places a stone on a point known to be free.
     pub(crate) fn place(&mut self, point: Point) {
-        // With AVX2, a point's whole `Worth` is added in one instruction.
+        // With AVX2, a point's whole `PointValue` is added in one instruction.
         dispatch!(Level::new(), _ => self.place_inline(point));
     }
 
@@ -241,12 +241,12 @@ impl Board {
         self.now.undo_log_length = self.undo_log.len();
         self.past.push((point, self.now));
         let stone = self.turn();
-        self.now.is_won = self.prospect(point, stone).is_at_least(Threat::Five);
+        self.now.is_won = self.shapes_at(point, stone).is_at_least(Threat::Five);
         self.now.key ^= zobrist((point.index() as u32) << 1 | stone as u32);
         self.now.free -= 1;
-        let taken = [Prospect::default(); 2];
+        let taken = [PointShapes::default(); 2];
         self.now
-            .replace(self.table, point, self.prospects[point.index()], taken);
+            .replace(self.table, point, self.point_shapes[point.index()], taken);
         self.toggle(point);
         self.refresh_around(point, self.shapes.reach);
         self.set_turn(!stone);
@@ -278,12 +278,12 @@ impl Board {
             for (point, place) in free_near(line, STEPS[direction], centre, place, reach) {
                 let shape =
                     |player: usize| shapes.get(line.stones[player] >> place, line.free >> place);
-                let old = self.prospects[point.index()];
+                let old = self.point_shapes[point.index()];
                 let new = [
                     table.with(old[0], direction, shape(0)),
                     table.with(old[1], direction, shape(1)),
                 ];
-                self.prospects[point.index()] = new;
+                self.point_shapes[point.index()] = new;
                 self.undo_log.push((point, old));
                 now.replace(table, point, old, new);
             }
@@ -308,19 +308,19 @@ impl Board {
 
     /// The worth of all the free points to `stone`.
     #[inline]
-    pub(crate) fn sums(&self, stone: Stone) -> &Worth {
+    pub(crate) fn sums(&self, stone: Stone) -> &PointValue {
         &self.now.sums[stone as usize]
     }
 
     /// What `stone` would make on a free point, or would have made on one that is now taken.
     #[inline]
-    pub(crate) fn prospect(&self, point: Point, stone: Stone) -> Prospect {
-        self.prospects[point.index()][stone as usize]
+    pub(crate) fn shapes_at(&self, point: Point, stone: Stone) -> PointShapes {
+        self.point_shapes[point.index()][stone as usize]
     }
 
     #[inline]
-    pub(crate) fn worth(&self, point: Point, stone: Stone) -> &Worth {
-        self.table.worth(self.prospect(point, stone))
+    pub(crate) fn point_value(&self, point: Point, stone: Stone) -> &PointValue {
+        self.table.point_value(self.shapes_at(point, stone))
     }
 
     /// The free points where either player would make a threat of any kind.
@@ -331,12 +331,12 @@ impl Board {
     /// The free points where `stone` would make this kind of four, or something stronger.
     pub(crate) fn threats(&self, stone: Stone, weakest: Threat) -> impl Iterator<Item = Point> {
         let pressing = self.now.pressing.iter();
-        pressing.filter(move |&point| self.prospect(point, stone).is_at_least(weakest))
+        pressing.filter(move |&point| self.shapes_at(point, stone).is_at_least(weakest))
     }
 
     /// The points that a four by `stone` at `point` needs: that one, and those that may complete it.
     pub(crate) fn needed_by_four(&self, point: Point, stone: Stone) -> Points {
-        let makes_four = |point, direction| self.prospect(point, stone).makes_four(direction);
+        let makes_four = |point, direction| self.shapes_at(point, stone).makes_four(direction);
         let lines = lines_through(point).into_iter().enumerate();
         lines
             .filter(|&(direction, _)| makes_four(point, direction))
@@ -371,9 +371,18 @@ impl Totals {
     }
 
     #[inline(always)]
-    fn replace(&mut self, table: &Prospects, point: Point, old: [Prospect; 2], new: [Prospect; 2]) {
+    fn replace(
+        &mut self,
+        table: &ShapeTable,
+        point: Point,
+        old: [PointShapes; 2],
+        new: [PointShapes; 2],
+    ) {
         for player in 0..2 {
-            self.sums[player].replace(table.worth(old[player]), table.worth(new[player]));
+            self.sums[player].replace(
+                table.point_value(old[player]),
+                table.point_value(new[player]),
+            );
         }
         let reaches = |threat| new[0].is_at_least(threat) | new[1].is_at_least(threat);
         self.useful.set(point, reaches(Threat::Building));

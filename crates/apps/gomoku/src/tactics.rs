@@ -27,10 +27,10 @@ impl Game for Board {
         }
         let last_four = self
             .earlier_move(1)
-            .filter(|&own| self.prospect(own, us).is_at_least(Threat::Four));
+            .filter(|&own| self.shapes_at(own, us).is_at_least(Threat::Four));
         for point in self.threats(us, Threat::FourPlus) {
             if last_four.is_none_or(|four| four.is_in_reach_of(point)) {
-                moves.push_with(point, self.worth(point, us).priority(0));
+                moves.push_with(point, self.point_value(point, us).priority(0));
             }
         }
     }
@@ -89,7 +89,9 @@ impl Game for Board {
     }
 
     fn gain(&self, point: Point, depth: u32) -> Option<i32> {
-        let is_quiet = !self.prospect(point, self.turn()).is_at_least(Threat::Three);
+        let is_quiet = !self
+            .shapes_at(point, self.turn())
+            .is_at_least(Threat::Three);
         (is_quiet && !self.is_threatened()).then_some(200 * depth as i32)
     }
 }

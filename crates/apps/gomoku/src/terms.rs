@@ -28,18 +28,18 @@ const BEST_PAIR: Table = SHAPE.then(
     pairs(SHAPES),
 );
 const NEXT_PAIR: Table = BEST_PAIR.then("Its second and third, by role", 2 * ROLES, pairs(SHAPES));
-const SUPPLY: Table = NEXT_PAIR.then(
+const THREAT_COUNT: Table = NEXT_PAIR.then(
     "From none to three points with a threat, by role and threat",
     ROLES,
     4 * COUNTED.len(),
 );
-const STRONGEST: Table = SUPPLY.then("The strongest threat of each player", THREATS, THREATS);
-const CONTEST: Table = STRONGEST.then(
+const STRONGEST: Table = THREAT_COUNT.then("The strongest threat of each player", THREATS, THREATS);
+const BOTH_THREATS: Table = STRONGEST.then(
     "Order: by the danger on the board, and each player's threat at the point",
     3 * THREATS,
     THREATS,
 );
-const DISTANCE: Table = CONTEST.then(
+const DISTANCE: Table = BOTH_THREATS.then(
     "Order: the way from the last move, and from the one before",
     2,
     pairs(FAR + 1),
@@ -104,7 +104,7 @@ impl Board {
         for (waits, stone) in [self.turn(), !self.turn()].into_iter().enumerate() {
             for (column, threat) in COUNTED.into_iter().enumerate() {
                 let count = self.sums(stone).count(threat);
-                add(SUPPLY.at(role + waits, 4 * column + count.min(3)));
+                add(THREAT_COUNT.at(role + waits, 4 * column + count.min(3)));
                 strongest[waits] = if count > 0 {
                     threat as usize
                 } else {
@@ -121,8 +121,8 @@ impl Board {
         let (us, role, context_terms) = (self.turn(), self.role(), self.context_terms());
         move |point| {
             let context = context_terms(point).map(|index| i32::from(WEIGHTS[index]));
-            self.worth(point, us).priority(role)
-                + self.worth(point, !us).priority(role + 1)
+            self.point_value(point, us).priority(role)
+                + self.point_value(point, !us).priority(role + 1)
                 + context.iter().sum::<i32>()
         }
     }
@@ -149,9 +149,9 @@ impl Board {
                     .map(|steps| FAR.min(steps.into()));
                 DISTANCE.at(back, pairs(across.max(down)) + across.min(down))
             };
-            let [own, other] = [us, !us].map(|stone| self.prospect(point, stone).level());
+            let [own, other] = [us, !us].map(|stone| self.shapes_at(point, stone).level());
             [
-                CONTEST.at(danger * THREATS + own, other),
+                BOTH_THREATS.at(danger * THREATS + own, other),
                 distance(0),
                 distance(1),
             ]
@@ -161,7 +161,7 @@ impl Board {
     /// The terms of a free point's shapes for both players, from the rows that begin at `first_row`.
     fn point_terms(&self, point: Point, first_row: usize, mut add: impl FnMut(usize)) {
         for (waits, stone) in [self.turn(), !self.turn()].into_iter().enumerate() {
-            let shapes = self.prospect(point, stone).sorted_shapes();
+            let shapes = self.shapes_at(point, stone).sorted_shapes();
             shape_terms(shapes, first_row + self.role() + waits, &mut add);
         }
     }
@@ -170,7 +170,13 @@ impl Board {
 impl Tunable for Board {
     const WEIGHTS: &'static [i16] = &WEIGHTS;
     const TABLES: &'static [Table] = &[
-        SHAPE, BEST_PAIR, NEXT_PAIR, SUPPLY, STRONGEST, CONTEST, DISTANCE,
+        SHAPE,
+        BEST_PAIR,
+        NEXT_PAIR,
+        THREAT_COUNT,
+        STRONGEST,
+        BOTH_THREATS,
+        DISTANCE,
     ];
     const SCALE: i32 = 500;
 

@@ -55,16 +55,16 @@ impl Threat {
 
 /// A free point as one player sees it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Prospect {
+pub(crate) struct PointShapes {
     /// The shapes along its four lines, four bits for each.
     shapes: u16,
-    /// Its [`Threat`], above the place of its [`Worth`] in the table.
+    /// Its [`Threat`], above the place of its [`PointValue`] in the table.
     class: u16,
 }
 
 const PLACE_BITS: u32 = 11;
 
-impl Prospect {
+impl PointShapes {
     /// Its shapes, the strongest first.
     pub(crate) fn sorted_shapes(self) -> [Shape; 4] {
         let shape = |shift: u16| Shape::VARIANTS[usize::from(self.shapes >> shift & 15)];
@@ -93,9 +93,9 @@ impl Prospect {
 /// that over many points. It is one array so that a sum takes a vector instruction or two.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(crate) struct Worth([i16; 16]);
+pub(crate) struct PointValue([i16; 16]);
 
-impl Worth {
+impl PointValue {
     /// The lane that counts a threat, from [`Threat::Three`] up.
     const fn lane(threat: Threat) -> usize {
         2 * ROLES + threat as usize - Threat::Three as usize
@@ -142,33 +142,33 @@ impl Worth {
 
 /// The threat and the worth of every combination of shapes.
 #[derive(Debug)]
-pub(crate) struct Prospects {
+pub(crate) struct ShapeTable {
     classes: Box<[u16; 1 << 16]>,
     /// One for each of the 1,365 combinations, whatever their order.
-    worths: Box<[Worth; 1 << PLACE_BITS]>,
+    values: Box<[PointValue; 1 << PLACE_BITS]>,
 }
 
-impl Prospects {
+impl ShapeTable {
     pub(crate) fn shared() -> &'static Self {
-        static TABLE: LazyLock<Prospects> = LazyLock::new(Prospects::new);
+        static TABLE: LazyLock<ShapeTable> = LazyLock::new(ShapeTable::new);
         &TABLE
     }
 
     fn new() -> Self {
         let mut table = Self {
             classes: Box::new([0; _]),
-            worths: Box::new([Worth::default(); _]),
+            values: Box::new([PointValue::default(); _]),
         };
         let is_shape = |digit: u16| usize::from(digit & 15) < Shape::VARIANTS.len();
         let all = (0..=u16::MAX).filter(|shapes| (0..4).all(|line| is_shape(shapes >> (4 * line))));
         let mut places = 0;
         // Of all the orders of the same shapes, the sorted one is the least number, and comes first.
         for shapes in all {
-            let sorted = Prospect { shapes, class: 0 }.sorted_shapes();
+            let sorted = PointShapes { shapes, class: 0 }.sorted_shapes();
             let least = sorted.iter().rfold(0, |n, &shape| n << 4 | shape as u16);
             if least == shapes {
                 let threat = Threat::of(sorted);
-                table.worths[usize::from(places)] = Worth::of(sorted, threat);
+                table.values[usize::from(places)] = PointValue::of(sorted, threat);
                 table.classes[usize::from(shapes)] = (threat as u16) << PLACE_BITS | places;
                 places += 1;
             }
@@ -179,14 +179,14 @@ impl Prospects {
 
     /// The same point with another shape along one line.
     #[inline(always)]
-    pub(crate) fn with(&self, old: Prospect, direction: usize, shape: Shape) -> Prospect {
+    pub(crate) fn with(&self, old: PointShapes, direction: usize, shape: Shape) -> PointShapes {
         let shapes = old.shapes & !(15 << (4 * direction)) | (shape as u16) << (4 * direction);
         let class = self.classes[usize::from(shapes)];
-        Prospect { shapes, class }
+        PointShapes { shapes, class }
     }
 
     #[inline(always)]
-    pub(crate) fn worth(&self, prospect: Prospect) -> &Worth {
-        &self.worths[usize::from(prospect.class) % (1 << PLACE_BITS)]
+    pub(crate) fn point_value(&self, shapes: PointShapes) -> &PointValue {
+        &self.values[usize::from(shapes.class) % (1 << PLACE_BITS)]
     }
 }

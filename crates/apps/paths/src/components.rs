@@ -31,7 +31,7 @@ impl Components {
         for (tail, arc) in self.condensed.arcs() {
             islands.join(tail, arc.head);
         }
-        let (island_of, mut largest) = (islands.into_leaders(), vec![(1, UNSET); count]);
+        let (island_of, mut largest) = (islands.into_roots(), vec![(1, UNSET); count]);
         for (component, (&size, &island)) in (0..).zip(sizes.iter().zip(&island_of)) {
             largest[island as usize] = largest[island as usize].max((size, component));
         }

@@ -201,7 +201,7 @@ impl<P> QueryResult<P> {
     }
 
     /// Withdraws the proof, if there is one. No route costs less than `lower_bound` for all that.
-    pub(crate) fn cast_doubt(&mut self, doubt: Doubt<P>, lower_bound: f64) {
+    pub(crate) fn mark_unproved(&mut self, doubt: Doubt<P>, lower_bound: f64) {
         self.lower_bound = self.lower_bound.min(lower_bound);
         if self.status == Status::Solved {
             (self.status, self.doubt) = (Status::Unproved, Some(doubt));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::lines::Sight;
+use crate::lines::SliderAttacks;
 use crate::square::Squares;
 use crate::{Kind, Piece, Side, Square};
 
@@ -87,10 +87,10 @@ impl Reach {
             Kind::Advisor => self.advisor[side],
             Kind::Elephant => leaps(&self.elephant[side], occupied),
             Kind::Horse => leaps(&self.horse, occupied),
-            Kind::Chariot => Sight::from(self.from, occupied).open,
+            Kind::Chariot => SliderAttacks::from(self.from, occupied).open,
             Kind::Cannon => {
-                let sight = Sight::from(self.from, occupied);
-                sight.open & !occupied | sight.screened & occupied
+                let line = SliderAttacks::from(self.from, occupied);
+                line.open & !occupied | line.screened & occupied
             }
             Kind::Soldier => self.soldier[side],
         }

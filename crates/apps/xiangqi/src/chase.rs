@@ -14,12 +14,12 @@ impl Position {
     /// Whether the side to move chases one piece with each of its moves in `cycle`. The cycle is a
     /// list of its moves, each with the reply, that leads from this position back to it.
     pub(crate) fn chases_throughout(&self, cycle: impl Iterator<Item = (Move, Move)>) -> bool {
-        let (mut before, mut victims) = (self.without_history(), self.army(!self.turn()));
+        let (mut before, mut victims) = (self.without_history(), self.occupied_by(!self.turn()));
         for (mv, reply) in cycle {
             let after = before.after(mv);
             let answered = after.after(reply);
             let mut chased = 0;
-            for from in members(after.army(self.turn())) {
+            for from in members(after.occupied_by(self.turn())) {
                 let origin = if from == mv.to { mv.from } else { from };
                 for to in members(after.reach(from) & victims) {
                     let refuge = if to == reply.from { reply.to } else { to };
@@ -63,7 +63,7 @@ impl Position {
             attacker.kind == victim.kind && self.can_capture(Move { from: to, to: from }, checkers);
         let captured = self.after(Move { from, to });
         let recaptures = |guard| captured.can_capture(Move { from: guard, to }, checkers);
-        !is_offer && !members(captured.army(victim.side)).any(recaptures)
+        !is_offer && !members(captured.occupied_by(victim.side)).any(recaptures)
     }
 
     /// Whether a capture would be legal, if the checks by `earlier_checkers` were first dealt with.

@@ -2,7 +2,7 @@
 //! ignored.
 
 use crate::attacks::{Reach, leaps};
-use crate::lines::Sight;
+use crate::lines::SliderAttacks;
 use crate::square::{Squares, members};
 use crate::{Kind, Piece, Position, Side, Square};
 
@@ -41,7 +41,7 @@ impl Control {
             control.add_all(position, side, Kind::General);
         }
         for side in Side::BOTH {
-            let barred = position.army(side) | both[!side as usize].light;
+            let barred = position.occupied_by(side) | both[!side as usize].light;
             let control = &mut both[side as usize];
             let mut note = |officer: usize, attacks: Squares, moves: Squares| {
                 control.add(attacks);
@@ -54,11 +54,11 @@ impl Control {
                 note(0, leaps, leaps);
             }
             for from in members(position.pieces(side, Kind::Cannon)) {
-                let sight = Sight::from(from, occupied);
-                note(1, sight.screened, sight.open & !occupied);
+                let line = SliderAttacks::from(from, occupied);
+                note(1, line.screened, line.open & !occupied);
             }
             for from in members(position.pieces(side, Kind::Chariot)) {
-                let open = Sight::from(from, occupied).open;
+                let open = SliderAttacks::from(from, occupied).open;
                 note(2, open, open);
             }
         }
@@ -82,7 +82,7 @@ impl Control {
 /// For each of the [`OFFICERS`], the points from which it would attack `target`.
 #[inline(always)]
 pub(crate) fn origins(target: Square, occupied: Squares) -> [Squares; 3] {
-    let sight = Sight::from(target, occupied);
+    let line = SliderAttacks::from(target, occupied);
     let horse = leaps(&Reach::of(target).horse_origins, occupied);
-    [horse, sight.screened, sight.open]
+    [horse, line.screened, line.open]
 }

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::attacks::Reach;
 use crate::control::{Control, OFFICERS, origins};
-use crate::lines::Sight;
+use crate::lines::SliderAttacks;
 use crate::square::{FLANKS, LAST_RANKS, PALACES, Squares, members, territory};
 use crate::terms::*;
 use crate::weights::WEIGHTS;
@@ -133,7 +133,7 @@ fn share(position: &Position, lead: i32) -> i32 {
 fn add_relations(position: &Position, terms: &mut impl Terms) {
     terms.add(position.turn(), TEMPO, 0, 0, 1);
     let control = Control::of(position, |side, officer, moves| {
-        terms.add(side, ROOM, officer, count(moves, 13), 1);
+        terms.add(side, MOBILITY, officer, count(moves, 13), 1);
     });
     for side in Side::BOTH {
         let view = View {
@@ -185,7 +185,7 @@ impl View<'_> {
             ours,
             theirs,
         } = *self;
-        let mut victims = position.army(!side);
+        let mut victims = position.occupied_by(!side);
         let [horses, cannons, chariots] = ours.officers;
         for (attacker, attacks) in [ours.light, horses, cannons, chariots]
             .into_iter()
@@ -202,7 +202,7 @@ impl View<'_> {
         }
         for (officer, kind) in OFFICERS.into_iter().enumerate() {
             let loose = position.pieces(side, kind) & !ours.all;
-            terms.add(side, LOOSE, 0, officer, usize::from(loose != 0));
+            terms.add(side, UNPROTECTED, 0, officer, usize::from(loose != 0));
         }
         let linked = position.pieces(side, Kind::Soldier) & territory(!side) & ours.light;
         terms.add(side, LINKED, 0, 0, usize::from(linked != 0));
@@ -214,7 +214,13 @@ impl View<'_> {
         let Self { position, side, .. } = *self;
         let guards = [self.other(Kind::Advisor), 3 + self.other(Kind::Elephant)];
         let minors = self.own(Kind::Horse) + self.own(Kind::Cannon);
-        terms.add(side, ARMY, self.own(Kind::Chariot).min(2), minors.min(4), 1);
+        terms.add(
+            side,
+            OFFICER_MIX,
+            self.own(Kind::Chariot).min(2),
+            minors.min(4),
+            1,
+        );
         for (row, kind) in [Kind::Horse, Kind::Cannon, Kind::Chariot, Kind::Soldier]
             .into_iter()
             .enumerate()
@@ -227,8 +233,8 @@ impl View<'_> {
         let attackers = heavy(side) | across(side, Kind::Cannon);
         let defenders = heavy(!side) | across(!side, Kind::Cannon);
         let force = count(attackers | across(side, Kind::Soldier), 8) + count(heavy(side), 8);
-        terms.add(side, INVASION, guards[0], force.min(8), 1);
-        terms.add(side, INVASION, guards[1], force.min(8), 1);
+        terms.add(side, ACROSS_RIVER, guards[0], force.min(8), 1);
+        terms.add(side, ACROSS_RIVER, guards[1], force.min(8), 1);
         for flank in FLANKS.into_iter().filter(|flank| attackers & flank != 0) {
             terms.add(
                 side,
@@ -256,12 +262,12 @@ impl View<'_> {
         let mut signs = count(ours.all & palace, 5);
         terms.add(side, PALACE, self.other(Kind::Advisor), signs, 1);
 
-        let escapes = reach.general[!side as usize] & !position.army(!side) & !ours.all;
+        let escapes = reach.general[!side as usize] & !position.occupied_by(!side) & !ours.all;
         terms.add(side, ESCAPES, chariots, count(escapes, 2), 1);
-        let is_facing = Sight::from(position.general(side), occupied).open & palace != 0;
+        let is_facing = SliderAttacks::from(position.general(side), occupied).open & palace != 0;
         terms.add(side, FACING, 0, chariots, is_facing.into());
 
-        let safe = !position.army(side) & !theirs.all;
+        let safe = !position.occupied_by(side) & !theirs.all;
         for (officer, checks) in origins(general, occupied).into_iter().enumerate() {
             let has_check = checks & ours.moves[officer] & safe != 0;
             terms.add(side, CHECK, self.turn(), officer, has_check.into());
@@ -278,7 +284,7 @@ impl View<'_> {
                     1 + chariots
                 };
                 let screens = count(between & occupied, 3);
-                terms.add(side, AIM, row, 4 * (direction % 2) + screens, 1);
+                terms.add(side, ALIGNED, row, 4 * (direction % 2) + screens, 1);
                 signs += usize::from(screens < 2 + usize::from(row > 0));
             }
         }

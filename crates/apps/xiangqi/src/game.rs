@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 use crate::attacks::Reach;
 use crate::control::{OFFICERS, origins};
 use crate::evaluate::evaluate;
-use crate::ordering::{Outlook, material};
+use crate::ordering::{MoveOrder, material};
 use crate::square::{PALACES, Squares, territory};
 use crate::{Move, Position, Side};
 
@@ -23,7 +23,7 @@ impl Game for Position {
             let priority = |mv| self.capture_priority(mv).unwrap_or(0);
             return self.for_each_move(Squares::MAX, |mv| moves.push_with(mv, priority(mv)));
         }
-        dispatch!(Level::new(), _ => Outlook::of(self).list(moves));
+        dispatch!(Level::new(), _ => MoveOrder::of(self).list(moves));
     }
 
     /// Captures that lose nothing, and in a siege promising checks too. Those run out, because
@@ -31,13 +31,13 @@ impl Game for Position {
     fn noisy_moves(&self, moves: &mut Moves<Move>) {
         let side = self.turn();
         let may_check =
-            self.besieges(side) && self.past.last().is_some_and(|state| !state.in_check);
+            self.has_attack(side) && self.past.last().is_some_and(|state| !state.in_check);
         let checks = may_check.then(|| origins(self.general(!side), self.occupied()));
         let [horse, cannon, chariot] = checks.unwrap_or_default();
         // Near the general, the piece that seems to answer a check is often pinned.
-        let near = PALACES[!side as usize] | self.army(!side);
+        let near = PALACES[!side as usize] | self.occupied_by(!side);
         let is_promising = |mv: Move| mv.to.bit() & near != 0 || !self.is_answered(mv);
-        self.for_each_move(self.army(!side) | horse | cannon | chariot, |mv| {
+        self.for_each_move(self.occupied_by(!side) | horse | cannon | chariot, |mv| {
             if let Some(priority) = self.capture_priority(mv) {
                 moves.push_with(mv, priority);
             } else if may_check && self.gives_check(mv) && is_promising(mv) {
@@ -92,7 +92,11 @@ impl Game for Position {
     }
 
     fn margin(&self, depth: u32) -> Option<i32> {
-        let step = if self.besieges(!self.turn()) { 130 } else { 65 };
+        let step = if self.has_attack(!self.turn()) {
+            130
+        } else {
+            65
+        };
         (depth <= 7).then_some(20 + step * depth as i32)
     }
 
@@ -100,7 +104,11 @@ impl Game for Position {
         let prize = self
             .piece_at(mv.to)
             .map_or(0, |victim| material(victim.kind) + 80);
-        let step = if self.besieges(self.turn()) { 120 } else { 60 };
+        let step = if self.has_attack(self.turn()) {
+            120
+        } else {
+            60
+        };
         (depth <= 6 && !self.gives_check(mv)).then_some(prize + 40 + step * depth as i32)
     }
 
@@ -124,7 +132,7 @@ impl Game for Position {
 impl Position {
     /// Whether `side` has enough near the other general that material may count for little: three
     /// attackers, or two with a chariot among them.
-    fn besieges(&self, side: Side) -> bool {
+    fn has_attack(&self, side: Side) -> bool {
         let [horses, cannons, chariots] = OFFICERS.map(|kind| self.pieces(side, kind));
         let [_, up, _, down] = Reach::of(self.general(!side)).rays;
         let near = (horses | cannons | chariots) & territory(!side) | cannons & (up | down);

@@ -6,13 +6,13 @@ use crate::Square;
 use crate::square::Squares;
 
 /// The ways to fill the longer kind of line, a file.
-const FILLINGS: usize = 1 << 10;
+const OCCUPANCIES: usize = 1 << 10;
 /// The points of the first file on ranks 0 to 7, which are those in a set's lower half.
 const LOW_FILE: u64 = 0x8040_2010_0804_0201;
 
 /// What can be seen along the rank and the file of a point.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
+pub(crate) struct SliderAttacks {
     /// The points up to and including the first piece in each direction.
     pub(crate) open: Squares,
     /// The points after those, up to and including the second piece. A cannon attacks them.
@@ -21,9 +21,9 @@ pub(crate) struct Sight {
 
 struct Tables {
     /// By place and filling, the open and the screened places of a line.
-    sights: [[[u16; 2]; FILLINGS]; 10],
+    sights: [[[u16; 2]; OCCUPANCIES]; 10],
     /// By a set of ranks, its points on the first file.
-    files: [Squares; FILLINGS],
+    files: [Squares; OCCUPANCIES],
 }
 
 static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
@@ -50,7 +50,7 @@ fn along_line(place: usize, filled: usize) -> [u16; 2] {
     seen
 }
 
-impl Sight {
+impl SliderAttacks {
     #[inline(always)]
     pub(crate) fn from(square: Square, occupied: Squares) -> Self {
         let (tables, file, rank) = (&*TABLES, square.file() as usize, square.rank() as usize);
@@ -63,7 +63,7 @@ impl Sight {
         let (across, along) = (tables.sights[file][on_rank], tables.sights[rank][on_file]);
         let points = |kind: usize| {
             Squares::from(across[kind] & 0x1ff) << (9 * rank)
-                | tables.files[usize::from(along[kind]) % FILLINGS] << file
+                | tables.files[usize::from(along[kind]) % OCCUPANCIES] << file
         };
         Self {
             open: points(0),

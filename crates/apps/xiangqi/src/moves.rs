@@ -5,7 +5,7 @@
 
 use crate::attacks::Reach;
 use crate::control::origins;
-use crate::lines::Sight;
+use crate::lines::SliderAttacks;
 use crate::square::{Squares, members};
 use crate::{Kind, Move, Piece, Position, Side, Square};
 
@@ -64,7 +64,7 @@ impl Position {
         mut visit: impl FnMut(Square, Piece, Squares),
     ) {
         let (side, occupied, risks) = (self.turn(), self.occupied(), self.risks());
-        let allowed = within & !self.army(side);
+        let allowed = within & !self.occupied_by(side);
         for kind in KINDS {
             for from in members(self.pieces(side, kind)) {
                 let mut targets = Reach::of(from).targets(Piece { side, kind }, occupied) & allowed;
@@ -107,9 +107,9 @@ impl Position {
             answers: Squares::MAX,
         };
         let occupied = self.occupied();
-        let near = Sight::from(general, occupied);
+        let near = SliderAttacks::from(general, occupied);
         // With the first piece in each direction gone, the third is the second.
-        let far = Sight::from(general, occupied & !near.open);
+        let far = SliderAttacks::from(general, occupied & !near.open);
         let pinners = near.screened & (enemy(Kind::Chariot) | enemy(Kind::General))
             | far.screened & enemy(Kind::Cannon);
         for ray in reach.rays {

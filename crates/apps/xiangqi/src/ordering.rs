@@ -7,7 +7,7 @@ use deepen_search::game::Moves;
 
 use crate::control::{Control, OFFICERS, origins};
 use crate::square::{Squares, members};
-use crate::terms::{ATTACKING, ENTERING, GROUND, LEAVING, SACRIFICE};
+use crate::terms::{ATTACKING, ENTERING, LEAVING, PLACEMENT, SACRIFICE};
 use crate::weights::WEIGHTS;
 use crate::{Kind, Move, Piece, Position, Square};
 
@@ -35,7 +35,7 @@ impl Position {
 }
 
 /// What the side to move has to gain and to fear, worked out once for all its moves.
-pub(crate) struct Outlook<'a> {
+pub(crate) struct MoveOrder<'a> {
     position: &'a Position,
     ours: Control,
     theirs: Control,
@@ -45,7 +45,7 @@ pub(crate) struct Outlook<'a> {
     threats: [Squares; 3],
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> MoveOrder<'a> {
     #[inline(always)]
     pub(crate) fn of(position: &'a Position) -> Self {
         let (side, occupied) = (position.turn(), position.occupied());
@@ -105,7 +105,7 @@ impl<'a> Outlook<'a> {
 
     #[inline(always)]
     fn leaving_terms(&self, piece: Piece, from: Square, mut add: impl FnMut(usize, i32)) {
-        add(ground(piece, from), -1);
+        add(placement_term(piece, from), -1);
         add(
             LEAVING.at(
                 piece.kind as usize,
@@ -117,7 +117,7 @@ impl<'a> Outlook<'a> {
 
     #[inline(always)]
     fn entering_terms(&self, piece: Piece, to: Square, mut add: impl FnMut(usize, i32)) {
-        add(ground(piece, to), 1);
+        add(placement_term(piece, to), 1);
         // Every piece but a cannon is itself among those that attack the point it moves to.
         let protected = if piece.kind == Kind::Cannon {
             self.ours.all
@@ -157,7 +157,7 @@ impl<'a> Outlook<'a> {
 }
 
 #[inline(always)]
-fn ground(piece: Piece, square: Square) -> usize {
+fn placement_term(piece: Piece, square: Square) -> usize {
     let (file, rank) = square.folded(piece.side);
-    GROUND.at(5 * piece.kind as usize + file, rank)
+    PLACEMENT.at(5 * piece.kind as usize + file, rank)
 }

@@ -186,12 +186,12 @@ impl Position {
         self.sides[0] | self.sides[1]
     }
 
-    pub(crate) fn army(&self, side: Side) -> Squares {
+    pub(crate) fn occupied_by(&self, side: Side) -> Squares {
         self.sides[side as usize]
     }
 
     pub(crate) fn pieces(&self, side: Side, kind: Kind) -> Squares {
-        self.army(side) & self.kinds[kind as usize]
+        self.occupied_by(side) & self.kinds[kind as usize]
     }
 
     pub(crate) fn count(&self, side: Side, kind: Kind) -> usize {

@@ -16,25 +16,26 @@ pub(crate) const MATERIAL: Table = TEMPO.then("A piece, by kind", 1, 2 * 7);
 pub(crate) const RANK: Table = MATERIAL.then("A piece, by kind and rank", 7, 2 * 10);
 pub(crate) const FILE: Table = RANK.then("A piece, by kind and file", 7, 2 * 5);
 pub(crate) const POINT: Table = FILE.then("A piece, by kind and point", 7 * 5, 2 * 10);
-pub(crate) const ROOM: Table = POINT.then("An officer, by its safe moves", 3, 2 * 14);
-pub(crate) const LOOSE: Table = ROOM.then("An officer that is not protected", 1, 2 * 3);
-pub(crate) const THREAT: Table = LOOSE.then(
+pub(crate) const MOBILITY: Table = POINT.then("An officer, by its safe moves", 3, 2 * 14);
+pub(crate) const UNPROTECTED: Table = MOBILITY.then("An officer that is not protected", 1, 2 * 3);
+pub(crate) const THREAT: Table = UNPROTECTED.then(
     "A threat, by victim, turn, cheapest attacker and protection",
     7 * 2,
     2 * 8,
 );
-pub(crate) const ARMY: Table = THREAT.then("An army, by its chariots and other officers", 3, 2 * 5);
-pub(crate) const GUARDS: Table = ARMY.then(
+pub(crate) const OFFICER_MIX: Table =
+    THREAT.then("A side, by its chariots and other officers", 3, 2 * 5);
+pub(crate) const GUARDS: Table = OFFICER_MIX.then(
     "An officer or soldier, by the other side's advisors, then elephants",
     4,
     2 * 6,
 );
-pub(crate) const INVASION: Table = GUARDS.then(
+pub(crate) const ACROSS_RIVER: Table = GUARDS.then(
     "The force across the river, by the other side's advisors, then elephants",
     6,
     2 * 9,
 );
-pub(crate) const FLANK: Table = INVASION.then(
+pub(crate) const FLANK: Table = ACROSS_RIVER.then(
     "A flank across the river, by the officers that defend and attack it",
     3,
     2 * 4,
@@ -45,10 +46,10 @@ pub(crate) const PALACE: Table = FLANK.then(
     2 * 6,
 );
 pub(crate) const CHECK: Table = PALACE.then("A safe check, by turn and officer", 2, 2 * 3);
-pub(crate) const AIM: Table = CHECK.then(
+pub(crate) const ALIGNED: Table = CHECK.then(
     "On the other general's rank or file, by the pieces between: a chariot; a cannon with 0 to 2 chariots",
     4, 2 * 8);
-pub(crate) const ESCAPES: Table = AIM.then(
+pub(crate) const ESCAPES: Table = ALIGNED.then(
     "The other general, by our chariots and his safe moves",
     3,
     2 * 3,
@@ -67,13 +68,13 @@ pub(crate) const DANGER: Table = LINKED.then(
     2 * 14,
 );
 
-pub(crate) const GROUND: Table = DANGER.then(
+pub(crate) const PLACEMENT: Table = DANGER.then(
     "Order: the point reached, less the point left, by kind",
     7 * 5,
     10,
 );
 pub(crate) const LEAVING: Table =
-    GROUND.then("Order: by kind, and the danger at the point left", 7, 4);
+    PLACEMENT.then("Order: by kind, and the danger at the point left", 7, 4);
 pub(crate) const ENTERING: Table =
     LEAVING.then("Order: by kind, and the danger at the point reached", 7, 4);
 pub(crate) const ATTACKING: Table = ENTERING.then(
@@ -89,8 +90,29 @@ pub(crate) const COUNT: usize = SACRIFICE.indices().end;
 impl Tunable for Position {
     const WEIGHTS: &'static [i16] = &crate::weights::WEIGHTS;
     const TABLES: &'static [Table] = &[
-        TEMPO, MATERIAL, RANK, FILE, POINT, ROOM, LOOSE, THREAT, ARMY, GUARDS, INVASION, FLANK,
-        PALACE, CHECK, AIM, ESCAPES, FACING, LINKED, DANGER, GROUND, LEAVING, ENTERING, ATTACKING,
+        TEMPO,
+        MATERIAL,
+        RANK,
+        FILE,
+        POINT,
+        MOBILITY,
+        UNPROTECTED,
+        THREAT,
+        OFFICER_MIX,
+        GUARDS,
+        ACROSS_RIVER,
+        FLANK,
+        PALACE,
+        CHECK,
+        ALIGNED,
+        ESCAPES,
+        FACING,
+        LINKED,
+        DANGER,
+        PLACEMENT,
+        LEAVING,
+        ENTERING,
+        ATTACKING,
         SACRIFICE,
     ];
     const SCALE: i32 = 200;
@@ -100,6 +122,6 @@ impl Tunable for Position {
     }
 
     fn priority_terms(&self, mv: Move, add: impl FnMut(usize, i32)) {
-        ordering::Outlook::of(self).terms(mv, add);
+        ordering::MoveOrder::of(self).terms(mv, add);
     }
 }

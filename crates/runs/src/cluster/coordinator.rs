@@ -70,7 +70,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
         self.instances = &self.instances[..self.assigned];
     }
 
-    pub(super) fn hear(
+    pub(super) fn handle(
         &mut self,
         rank: usize,
         notice: Notice<J::Report>,
@@ -82,7 +82,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
                 if ours != theirs {
                     return Err(RankError::Mismatch { rank, ours, theirs });
                 }
-                self.enrol(rank, threads.max(1), outbox);
+                self.register(rank, threads.max(1), outbox);
             }
             Notice::Running {
                 index,
@@ -103,7 +103,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
                 self.ranks[rank].instances.remove(&index);
                 let helpers = self.running.remove(&index).map(|it| it.helpers);
                 for rank in helpers.into_iter().flatten().chain([rank]) {
-                    self.employ(rank, outbox);
+                    self.give_work(rank, outbox);
                 }
                 self.deliver(index, result);
             }
@@ -113,7 +113,12 @@ impl<'a, J: Job> Coordinator<'a, J> {
     }
 
     /// Begins once all ranks are there, so that a short batch is spread over them.
-    fn enrol(&mut self, rank: usize, threads: usize, outbox: &mut Outbox<J::Instance, J::Report>) {
+    fn register(
+        &mut self,
+        rank: usize,
+        threads: usize,
+        outbox: &mut Outbox<J::Instance, J::Report>,
+    ) {
         self.ranks[rank].threads = threads;
         self.threads += threads;
         if self.ranks.iter().all(|rank| rank.threads > 0) {
@@ -125,7 +130,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
                     assigned |= self.assign(rank, outbox);
                 }
             }
-            ranks.for_each(|rank| self.employ(rank, outbox));
+            ranks.for_each(|rank| self.give_work(rank, outbox));
         }
     }
 
@@ -138,7 +143,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
 
     /// Gives `rank` instances or, if none are left and it has none, lends it to the running one
     /// with the fewest helpers. The idle threads of a rank help with its own instances unasked.
-    fn employ(&mut self, rank: usize, outbox: &mut Outbox<J::Instance, J::Report>) {
+    fn give_work(&mut self, rank: usize, outbox: &mut Outbox<J::Instance, J::Report>) {
         while self.assign(rank, outbox) {}
         let Rank { threads, instances } = &self.ranks[rank];
         if !instances.is_empty() {

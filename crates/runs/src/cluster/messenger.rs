@@ -17,8 +17,8 @@ use super::worker::{Job, Signal, Solving, Work};
 use crate::record::{MoveString, Record};
 use crate::session::{Helpers, Lender, PassSpec};
 
-/// A link cannot wake a thread, so it is looked at after naps that double between these two.
-const NAPS: (Duration, Duration) = (Duration::from_micros(100), Duration::from_millis(2));
+/// A link cannot wake a thread, so it is looked at after waits that double between these two.
+const IDLE_WAITS: (Duration, Duration) = (Duration::from_micros(100), Duration::from_millis(2));
 /// Rank 0 hears of each instance at this interval for every so many ranks, up to the longest.
 const REPORT_INTERVAL: (Duration, usize) = (Duration::from_millis(500), 32);
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
@@ -77,11 +77,11 @@ impl<J: Job> Messenger<'_, J> {
     ) -> Result<(), RankError> {
         let (interval, ranks) = REPORT_INTERVAL;
         let silence = (interval * link.ranks().div_ceil(ranks) as u32).min(LONGEST_SILENCE);
-        let (mut nap, mut last_report) = (Duration::ZERO, Instant::now());
+        let (mut wait, mut last_report) = (Duration::ZERO, Instant::now());
         while !link.is_closed() && !(self.coordinator.as_ref()).is_some_and(|it| it.is_finished()) {
             let mut is_busy = false;
             for signal in signals
-                .recv_timeout(nap)
+                .recv_timeout(wait)
                 .into_iter()
                 .chain(signals.try_iter())
             {
@@ -99,10 +99,10 @@ impl<J: Job> Messenger<'_, J> {
             }
             self.spread_cancel(link.ranks());
             self.flush(link)?;
-            nap = match read {
+            wait = match read {
                 READ_AT_ONCE => Duration::ZERO,
-                0 if !is_busy => (nap * 2).clamp(NAPS.0, NAPS.1),
-                _ => NAPS.0,
+                0 if !is_busy => (wait * 2).clamp(IDLE_WAITS.0, IDLE_WAITS.1),
+                _ => IDLE_WAITS.0,
             };
         }
         Ok(())
@@ -161,7 +161,7 @@ impl<J: Job> Messenger<'_, J> {
         match message {
             Message::Notice(notice) => {
                 if let Some(coordinator) = &mut self.coordinator {
-                    coordinator.hear(from, notice, &mut self.outbox)?;
+                    coordinator.handle(from, notice, &mut self.outbox)?;
                 }
             }
             Message::Solve(assignment) => self.take_instance(assignment),

@@ -21,14 +21,14 @@ impl Forecast {
         growth: 6.0,
     };
     /// Passes smaller than this say little about growth.
-    const TELLING_NODES: f64 = 1e3;
+    const SIGNIFICANT_NODES: f64 = 1e3;
     /// The pace of a pass is believed once it has done this share of its units, which vary widely.
-    const TELLING_SHARE: f64 = 0.1;
+    const SIGNIFICANT_SHARE: f64 = 0.1;
 
     /// Learns from a pass that ran to its end.
     pub(super) fn completed(&mut self, nodes: u64) {
         let nodes = nodes as f64;
-        if let Some(expected) = self.nodes.filter(|&it| it > Self::TELLING_NODES) {
+        if let Some(expected) = self.nodes.filter(|&it| it > Self::SIGNIFICANT_NODES) {
             // This is close to the square root of the error, so that one odd pass counts for half.
             let correction = (3.0 * nodes + expected) / (nodes + 3.0 * expected);
             self.growth = (self.growth * correction).clamp(1.5, 30.0);
@@ -43,7 +43,8 @@ impl Forecast {
         let factor = match stage {
             Stage::Running { done, total } => {
                 let share = done as f64 / total as f64;
-                let early = by_nodes.filter(|&factor| share < Self::TELLING_SHARE && factor > 1.0);
+                let early =
+                    by_nodes.filter(|&factor| share < Self::SIGNIFICANT_SHARE && factor > 1.0);
                 early.unwrap_or(1.0 / share)
             }
             Stage::Completed => by_nodes?,

@@ -150,9 +150,9 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
         self
     }
 
-    /// Calls `hear` with each solution that is cheaper than all before it, proved optimal or not.
-    pub fn on_improvement(mut self, hear: impl FnMut(&Solution<M, C>) + 'a) -> Self {
-        self.on_improvement = Some(Box::new(hear));
+    /// Calls `callback` with each solution that is cheaper than all before it, proved optimal or not.
+    pub fn on_improvement(mut self, callback: impl FnMut(&Solution<M, C>) + 'a) -> Self {
+        self.on_improvement = Some(Box::new(callback));
         self
     }
 
@@ -298,7 +298,7 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
                 Collect::Count => Collect::Count,
                 Collect::All(visit) => Collect::All(Box::new(visit)),
             },
-            on_improvement: (self.on_improvement.as_mut()).map(|hear| Box::new(hear) as _),
+            on_improvement: (self.on_improvement.as_mut()).map(|callback| Box::new(callback) as _),
             on_progress: (self.on_progress.as_mut()).map(|report| Box::new(report) as _),
             ..*self
         }
@@ -306,8 +306,8 @@ impl<'a, M: Clone, C: Cost> Driver<'a, M, C> {
 
     /// Calls the improvement callback, if there is one.
     pub(crate) fn announce_improvement(&mut self, solution: &Solution<M, C>) {
-        if let Some(hear) = &mut self.on_improvement {
-            hear(solution);
+        if let Some(callback) = &mut self.on_improvement {
+            callback(solution);
         }
     }
 

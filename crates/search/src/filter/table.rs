@@ -31,7 +31,7 @@ pub(super) struct Table<S, C> {
     visits: usize,
     hits: usize,
     /// The number of visits at which to think again about growing.
-    next_review: usize,
+    next_growth_check: usize,
     pass: Mark,
     keep_ties: bool,
 }
@@ -69,7 +69,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
             large: Vec::new(),
             visits: 0,
             hits: 0,
-            next_review: 0,
+            next_growth_check: 0,
             pass: Mark::pass(0),
             keep_ties: false,
         }
@@ -258,7 +258,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
     /// Whether [`make_room`](Self::make_room) has anything to do, when the table is not growing.
     #[inline]
     pub(super) fn needs_room(&self) -> bool {
-        self.visits >= self.next_review && self.is_crowded()
+        self.visits >= self.next_growth_check && self.is_crowded()
     }
 
     /// Grows the table, if it may and should. That takes long for a large one, so a limit can stop
@@ -266,7 +266,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
     #[inline]
     pub(super) fn make_room(&mut self, budget: &Budget) -> Result<(), Stop> {
         if self.target == 0 && self.needs_room() {
-            self.review();
+            self.consider_growth();
         }
         while self.target > 0 {
             if self.grow_a_little() {
@@ -277,14 +277,15 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
     }
 
     #[cold]
-    fn review(&mut self) {
+    fn consider_growth(&mut self) {
         let earned = self.memory() < Self::SMALL
             || self.hits >= self.visits / Self::VISITS_PER_HIT
             || self.slots.len() <= self.visits / Self::VISITS_PER_SLOT;
-        self.next_review = (self.visits).saturating_add(self.slots.len().max(Self::MIN_SLOTS));
+        self.next_growth_check =
+            (self.visits).saturating_add(self.slots.len().max(Self::MIN_SLOTS));
         let slots = self.next_size();
         if slots <= self.slots.len() {
-            self.next_review = usize::MAX;
+            self.next_growth_check = usize::MAX;
         } else if (earned || self.growth == Growth::WhenFull)
             && self.spare.try_reserve_exact(slots).is_ok()
         {
@@ -314,7 +315,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Table<S, C> {
                 return true;
             }
             core::mem::swap(&mut self.slots, &mut self.spare);
-            (self.len, self.visits, self.hits, self.next_review) = (0, 0, 0, 0);
+            (self.len, self.visits, self.hits, self.next_growth_check) = (0, 0, 0, 0);
         }
         for _ in 0..Budget::SLOTS_PER_CHECK.min(self.spare.len()) {
             if let Some(entry) = self.spare.pop().flatten() {

@@ -64,7 +64,7 @@ pub const MAX_THREADS: usize = 256;
 /// Until a search has generated this many nodes, a pass is over before a thread could start.
 const NODES_BEFORE_THREADS: u64 = 1000;
 /// The scores of shallower passes say too little about the next.
-const FIRST_ASPIRING_DEPTH: u32 = 4;
+const FIRST_ASPIRATION_DEPTH: u32 = 4;
 
 /// The depth by which even a much reduced line has had its chance to be a shorter win.
 fn useful_depth(score: Score) -> u32 {
@@ -173,7 +173,7 @@ impl<'a, G: Game> AlphaBeta<'a, G> {
         while !is_solved && analysis.stop.is_none() {
             let depth = self.deepening.after(analysis.depth).min(self.max_depth);
             let expected = analysis.score.as_estimate();
-            let aspiration = expected.zip((depth >= FIRST_ASPIRING_DEPTH).then_some(swing + 2));
+            let aspiration = expected.zip((depth >= FIRST_ASPIRATION_DEPTH).then_some(swing + 2));
             let nodes = analysis.stats.counts.generated;
             table.entries.make_room(nodes, &budget);
             let threads = if nodes < NODES_BEFORE_THREADS {

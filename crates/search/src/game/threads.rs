@@ -1,4 +1,4 @@
-//! Starting the threads of a pass. How they divide its work is in [`team`](super::team).
+//! Starting the threads of a pass. How they divide its work is in [`sharing`](super::sharing).
 
 use alloc::vec::Vec;
 

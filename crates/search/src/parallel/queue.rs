@@ -102,12 +102,12 @@ impl<M: Clone, C: Cost> UnitQueue<M, C> {
         }
     }
 
-    /// Calls `hear` with the number and the report of each unit that was searched to its end and
+    /// Calls `callback` with the number and the report of each unit that was searched to its end and
     /// held no solution. It is never called after [`search`](Self::search) has returned.
     #[must_use]
-    pub fn on_empty(self, hear: impl Fn(usize, &Report<C>) + Send + Sync + 'static) -> Self {
+    pub fn on_empty(self, callback: impl Fn(usize, &Report<C>) + Send + Sync + 'static) -> Self {
         Self {
-            on_empty: Some(Box::new(hear)),
+            on_empty: Some(Box::new(callback)),
             ..self
         }
     }
@@ -189,8 +189,8 @@ impl<M: Clone, C: Cost> UnitQueue<M, C> {
                 state.statuses[unit] = UnitStatus::Finished;
                 state.finished += 1;
                 state.report.merge(report);
-                if let (Some(hear), true) = (&self.on_empty, is_empty) {
-                    hear(unit, &report);
+                if let (Some(callback), true) = (&self.on_empty, is_empty) {
+                    callback(unit, &report);
                 }
             }
             Ok(report) => state.report.merge(report),
@@ -219,7 +219,7 @@ impl<M: Clone, C: Cost> UnitQueue<M, C> {
     }
 
     /// What borrowers have found since the last call, the units finished, and the counts so far.
-    pub(super) fn news(&self) -> (Vec<Found<M, C>>, usize, Counts) {
+    pub(super) fn take_updates(&self) -> (Vec<Found<M, C>>, usize, Counts) {
         let state = &mut *self.state();
         let found = core::mem::take(&mut state.handed_in);
         (found, state.finished, state.report.counts)

@@ -175,7 +175,7 @@ impl<M: Clone, C: Cost> Caller<'_, M, C> {
             Some(Found::Solution(moves, cost)) => drop(self.deliver(&moves, cost)),
             Some(Found::Tally(solutions)) => self.listener.tally(solutions),
             None => {
-                let (found, finished, counts) = self.queue.news();
+                let (found, finished, counts) = self.queue.take_updates();
                 found.into_iter().for_each(|found| self.read(Some(found)));
                 (self.listener).advanced(finished, self.queue.prefixes.len(), counts);
             }

@@ -1,7 +1,7 @@
 //! The algorithms that remember only a path and a bounded cache.
 
 use super::call::{Call, OutcomeOf};
-use super::starts::{EachStart, Turn};
+use super::starts::{EachStart, StartCursor};
 use super::{Callbacks, ProblemSource, Search};
 use crate::depth_first::Suspended;
 use crate::engine::{DepthFirst, Engine};
@@ -15,7 +15,7 @@ pub(super) const COSTS: bool = false;
 pub(super) struct Deepening<P: Problem, E, F> {
     run: Run<P::Move, P::Cost>,
     engine: Suspended<P, E, F>,
-    turn: Turn,
+    cursor: StartCursor,
 }
 
 /// How a depth-first search begins.
@@ -135,14 +135,18 @@ impl<P: Problem, H, F, O: Observer<P>> Call<'_, P, H, F, O> {
         begin: impl FnOnce(&Self) -> (T, Begin<P>),
     ) -> Result<OutcomeOf<P>, Error> {
         let (problem, starts) = (self.problem, self.starts);
-        let (engine, begin, turn) = match paused.take() {
-            Some(Deepening { run, engine, turn }) => (engine, Begin::Continuing(run), turn),
+        let (engine, begin, cursor) = match paused.take() {
+            Some(Deepening {
+                run,
+                engine,
+                cursor,
+            }) => (engine, Begin::Continuing(run), cursor),
             None => {
                 let (filter, begin) = begin(self);
                 (
                     Suspended::new(starts.first.clone(), filter),
                     begin,
-                    Turn::default(),
+                    StartCursor::default(),
                 )
             }
         };
@@ -155,14 +159,18 @@ impl<P: Problem, H, F, O: Observer<P>> Call<'_, P, H, F, O> {
         let mut each = EachStart {
             engine,
             starts,
-            turn,
+            cursor,
         };
         let mut run = begin.run(&self.driver, &mut each)?;
         let status = self.driver.run_on(&mut run, &mut each, self.budget)?;
         let outcome = if let Status::Stopped(_) = status {
-            let (engine, turn) = (each.engine.suspend(), each.turn);
+            let (engine, cursor) = (each.engine.suspend(), each.cursor);
             paused
-                .insert(Deepening { run, engine, turn })
+                .insert(Deepening {
+                    run,
+                    engine,
+                    cursor,
+                })
                 .run
                 .outcome(status)
         } else {

@@ -203,13 +203,13 @@ impl<'a, P: Problem, H: Heuristic<P>, F, O, K, B> Search<'a, P, H, F, O, K, B> {
         })
     }
 
-    /// Calls `hear` with each solution that is better than all before it, as soon as it is found.
-    pub fn on_improvement<T>(self, hear: T) -> Search<'a, P, H, F, O, OnImprovement<K, T>, B>
+    /// Calls `callback` with each solution that is better than all before it, as soon as it is found.
+    pub fn on_improvement<T>(self, callback: T) -> Search<'a, P, H, F, O, OnImprovement<K, T>, B>
     where
         T: FnMut(&Solution<P::Move, P::Cost>),
     {
         self.replace(|heuristic, observer, earlier| {
-            (heuristic, observer, OnImprovement(earlier, hear))
+            (heuristic, observer, OnImprovement(earlier, callback))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::call::{Call, OutcomeOf};
 use super::depth_first::{Begin, COSTS, MOVES};
-use super::starts::{EachStart, Turn};
+use super::starts::{EachStart, StartCursor};
 use super::{Callbacks, ProblemSource, Search};
 use crate::engine::{DepthFirst, Parallel};
 use crate::{Blind, Error, Filter, Heuristic, Problem, Solution};
@@ -102,7 +102,7 @@ where
         let each = &mut EachStart {
             engine: Parallel::new(engine.unit_costs::<UNIT>()),
             starts: self.starts,
-            turn: Turn::default(),
+            cursor: StartCursor::default(),
         };
         let mut run = Begin::<P>::to_depth(max_depth).run(&self.driver, each)?;
         let status = self.driver.run_on(&mut run, each, self.budget)?;

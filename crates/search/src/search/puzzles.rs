@@ -3,7 +3,7 @@
 use core::hash::Hash;
 
 use super::call::OutcomeOf;
-use super::starts::{EachStart, Turn};
+use super::starts::{EachStart, StartCursor};
 use super::{Callbacks, ProblemSource, Search};
 use crate::blocks::{Batched, BatchedNode, BlockSearch, BlockStack};
 use crate::{Heuristic, MovePruning, Problem, Run, Status, Tree};
@@ -16,7 +16,7 @@ pub(super) struct PausedBatches<P: Problem> {
     run: Run<P::Move, P::Cost>,
     #[expect(clippy::type_complexity, reason = "it is named once")]
     stack: BlockStack<BatchedNode<P::State, P::Move, P::Cost>, P::Move, P::Cost>,
-    turn: Turn,
+    cursor: StartCursor,
 }
 
 impl<'a, P: Problem<State: Eq + Hash>, H: Heuristic<P>, F, O, K, B> Search<'a, P, H, F, O, K, B> {
@@ -77,17 +77,17 @@ where
         self.call(
             |paused| &mut paused.ida_batched,
             |call, paused| {
-                let (starts, turn) = (call.starts, Turn::default());
+                let (starts, cursor) = (call.starts, StartCursor::default());
                 let problem = Batched::new(call.problem, call.heuristic, starts.first.clone());
                 let engine = BlockSearch::new(problem);
                 let mut each = EachStart {
                     engine,
                     starts,
-                    turn,
+                    cursor,
                 };
                 let mut run = match paused.take() {
-                    Some(PausedBatches { run, stack, turn }) => {
-                        (each.engine.stack, each.turn) = (stack, turn);
+                    Some(PausedBatches { run, stack, cursor }) => {
+                        (each.engine.stack, each.cursor) = (stack, cursor);
                         run
                     }
                     None => call.driver.start(&mut each)?,
@@ -95,8 +95,8 @@ where
                 let status = call.driver.run_on(&mut run, &mut each, call.budget)?;
                 let outcome = run.outcome(status);
                 if let Status::Stopped(_) = status {
-                    let (stack, turn) = (each.engine.stack, each.turn);
-                    *paused = Some(PausedBatches { run, stack, turn });
+                    let (stack, cursor) = (each.engine.stack, each.cursor);
+                    *paused = Some(PausedBatches { run, stack, cursor });
                 }
                 Ok(outcome)
             },

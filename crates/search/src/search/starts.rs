@@ -1,4 +1,4 @@
-//! Several starts, and how the depth-first engines take them in turn.
+//! Several starts, and how the depth-first engines take them in cursor.
 
 use alloc::vec::Vec;
 use core::iter;
@@ -34,7 +34,7 @@ impl<S> Starts<S> {
 
 /// How far a pass has come through the starts.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Turn {
+pub(super) struct StartCursor {
     start: usize,
     /// Whether the engine holds a stopped search from that start.
     is_begun: bool,
@@ -44,7 +44,7 @@ pub(super) struct Turn {
 pub(super) struct EachStart<'s, E: SetStart> {
     pub(super) engine: E,
     pub(super) starts: &'s Starts<E::State>,
-    pub(super) turn: Turn,
+    pub(super) cursor: StartCursor,
 }
 
 impl<E: SetStart> Engine for EachStart<'_, E> {
@@ -66,7 +66,7 @@ impl<E: SetStart> Engine for EachStart<'_, E> {
         prefixes: &[Vec<E::Move>],
         listener: &mut dyn Listener<E::Move, E::Cost>,
     ) -> Result<Report<E::Cost>, Error> {
-        self.turn = Turn::default();
+        self.cursor = StartCursor::default();
         self.finish_pass(pass, prefixes, listener)
     }
 
@@ -92,13 +92,13 @@ impl<E: SetStart> EachStart<'_, E> {
     ) -> Result<Report<E::Cost>, Error> {
         let mut report = Report::default();
         loop {
-            let Turn { start, is_begun } = self.turn;
+            let StartCursor { start, is_begun } = self.cursor;
             let continued = if is_begun {
                 self.engine.continue_pass(pass, listener)?
             } else {
                 None
             };
-            self.turn.is_begun = true;
+            self.cursor.is_begun = true;
             report.merge(match continued {
                 Some(report) => report,
                 None => {
@@ -110,7 +110,7 @@ impl<E: SetStart> EachStart<'_, E> {
             if report.end != End::Completed || start == self.starts.others.len() {
                 return Ok(report);
             }
-            self.turn = Turn {
+            self.cursor = StartCursor {
                 start: start + 1,
                 is_begun: false,
             };

@@ -193,7 +193,7 @@ mod watcher {
                 return;
             }
             for mapping in leased.iter().filter_map(Weak::upgrade) {
-                if give_way(&mapping) {
+                if release_for_writer(&mapping) {
                     pause = SHORTEST_PAUSE;
                 }
             }
@@ -201,7 +201,7 @@ mod watcher {
     }
 
     /// If a writer waits for the file, moves its contents into memory and lets the writer in.
-    fn give_way(mapping: &Mapping) -> bool {
+    fn release_for_writer(mapping: &Mapping) -> bool {
         let mut state = mapping.state.lock();
         match &*state {
             State::OnDisk { file, .. } if lease::is_wanted(file) => {}

@@ -112,16 +112,16 @@ impl OpenCache {
         let saved = saved
             .checked(&path)
             .map_err(|_| TableError::Changed(path))?;
-        Ok(self.adopt(saved))
+        Ok(self.track_mapping(saved))
     }
 
     fn load(&self, name: &str) -> Result<Bytes, Damage> {
         let contents = file::read(&self.cache.table_path(name))?;
         self.cache.touch(name);
-        Ok(self.adopt(contents))
+        Ok(self.track_mapping(contents))
     }
 
-    fn adopt(&self, contents: Contents) -> Bytes {
+    fn track_mapping(&self, contents: Contents) -> Bytes {
         if let Contents::Mapped(mapping) = &contents {
             let mut mapped = self.mapped.lock();
             mapped.retain(|mapping| mapping.strong_count() > 0);

@@ -88,7 +88,7 @@ impl<S> Frontier<S> {
     #[inline]
     pub(super) fn push(&mut self, distance: u32, region: usize, state: S) {
         if distance != self.latest.0 {
-            self.turn_to(distance);
+            self.select_level(distance);
         }
         let level = &mut self.latest.1;
         level.len += 1;
@@ -100,7 +100,7 @@ impl<S> Frontier<S> {
     }
 
     #[inline(never)]
-    fn turn_to(&mut self, distance: u32) {
+    fn select_level(&mut self, distance: u32) {
         let level = self.levels.remove(&distance).unwrap_or_default();
         self.in_levels -= level.len;
         let (distance, level) = mem::replace(&mut self.latest, (distance, level));
@@ -115,7 +115,7 @@ impl<S> Frontier<S> {
     }
 
     pub(super) fn pop(&mut self) -> Option<Level<S>> {
-        self.turn_to(u32::MAX);
+        self.select_level(u32::MAX);
         let (
             distance,
             Bucket {

@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::{QueryResult, Status};
 
-const GROUND: &str = "#f1f5f9";
+const BACKGROUND: &str = "#f1f5f9";
 const WALL: &str = "#334155";
 const EXPLORED: &str = "#fcd34d";
 const ROUTE: &str = "#dc2626";
@@ -58,7 +58,7 @@ impl<M, P> Picture<'_, M, P> {
         )?;
         writeln!(
             f,
-            r#"<rect width="{width}" height="{height}" fill="{GROUND}"/>"#
+            r#"<rect width="{width}" height="{height}" fill="{BACKGROUND}"/>"#
         )
     }
 

@@ -55,7 +55,7 @@ impl Regions {
 struct Labelling {
     run_starts: NumberedSet,
     /// For each run, the first run of its region.
-    leader: Vec<u32>,
+    root: Vec<u32>,
 }
 
 impl Labelling {
@@ -73,12 +73,12 @@ impl Labelling {
         }
         Self {
             run_starts,
-            leader: runs.into_leaders(),
+            root: runs.into_roots(),
         }
     }
 
     fn region(&self, cell: u32) -> u32 {
-        self.leader[self.run_starts.last_up_to(cell) as usize]
+        self.root[self.run_starts.last_up_to(cell) as usize]
     }
 }
 

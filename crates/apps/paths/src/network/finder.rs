@@ -98,13 +98,13 @@ impl<'n> NetworkFinder<'n> {
             places,
         });
         if let Some((doubt, least_cost)) = doubt {
-            result.cast_doubt(doubt, least_cost);
+            result.mark_unproved(doubt, least_cost);
         }
         // Rounding changes each arc by at most a share of its cost, and by at most half a unit.
         let by_units = self.network.node_count() as f64 / 2.0 / scale;
         let error = by_units.min(result.lower_bound * self.network.rounding_error);
         if error > NEGLIGIBLE * result.lower_bound {
-            result.cast_doubt(Doubt::RoundedCosts, result.lower_bound - error);
+            result.mark_unproved(Doubt::RoundedCosts, result.lower_bound - error);
         }
         Ok(result)
     }

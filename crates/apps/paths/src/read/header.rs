@@ -72,9 +72,9 @@ pub(super) fn column_named(header: &[&str], name: &str) -> Option<usize> {
 /// The column that says which way each arc goes. If it is one of yes and no, such as `is_oneway`,
 /// this also gives the answer that makes an arc one-way.
 pub(super) fn direction_column(header: &[&str]) -> Option<(usize, Option<bool>)> {
-    const IDLE: &str = "is flag yn of travel traffic flow road street edge arc link";
+    const IGNORED: &str = "is flag yn of travel traffic flow road street edge arc link";
     let kinds = header.iter().enumerate().filter_map(|(column, name)| {
-        let name = String::from_iter(words(name).into_iter().filter(|word| !lists(IDLE, word)));
+        let name = String::from_iter(words(name).into_iter().filter(|word| !lists(IGNORED, word)));
         let name = name.strip_prefix("is").unwrap_or(&name);
         let answer = (lists(ONE_WAY, name) || lists(TWO_WAY, name)).then(|| lists(ONE_WAY, name));
         let is_direction = lists("direction directions directionality dir way ways", name);

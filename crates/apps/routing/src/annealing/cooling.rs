@@ -8,9 +8,9 @@ use rand::RngExt;
 
 use super::deepening::Deepening;
 use super::exchange::{End, MAX_CUTS};
-use super::network::{Cost, DEPOT, Network, Node};
+use super::network::{AnnealingNetwork, Cost, DEPOT, Node};
 use super::penalty::PenaltySchedule;
-use super::plan::{Plan, Snapshot};
+use super::plan::{LinkedPlan, Snapshot};
 use super::recreate::recreate;
 use super::ruin::Ruin;
 use super::usage::Usage;
@@ -37,7 +37,7 @@ pub(crate) struct Outcome {
 
 /// One annealing, from hot to cold.
 pub(crate) struct Annealing<'a> {
-    plan: Plan<'a>,
+    plan: LinkedPlan<'a>,
     /// The iterations that it takes to cool down.
     length: u64,
     /// The length of a typical leg, which is the unit of temperatures and penalties.
@@ -55,14 +55,14 @@ pub(crate) struct Annealing<'a> {
 impl<'a> Annealing<'a> {
     /// Starts from `routes`, of which there must be at least one and at most `vehicles`.
     pub(crate) fn new(
-        network: &'a Network,
+        network: &'a AnnealingNetwork,
         routes: &[Vec<Node>],
         vehicles: usize,
         improvement: Improvement,
         length: u64,
         random: Random,
     ) -> Self {
-        let mut plan = Plan::new(network, routes, vehicles);
+        let mut plan = LinkedPlan::new(network, routes, vehicles);
         let (customers, leg) = (network.customers().len(), typical_leg(&plan));
         let route_size = customers / routes.len();
         let total = (plan.routes().iter()).fold(Usage::ZERO, |sum, route| sum + route.used);
@@ -149,7 +149,8 @@ impl<'a> Annealing<'a> {
     fn step(&mut self, temperature: f64) {
         let rise = -temperature * f64::from((1.0 - self.random.random::<f32>()).ln());
         let (threshold, centre) = (self.plan.cost() + rise, self.random_customer());
-        self.ruin.strike(&mut self.plan, centre, &mut self.random);
+        self.ruin
+            .remove_strings(&mut self.plan, centre, &mut self.random);
         if recreate(&mut self.plan, &mut self.ruin, threshold, &mut self.random) {
             self.plan.commit();
         } else {
@@ -174,7 +175,7 @@ impl<'a> Annealing<'a> {
 /// The mean distance from a customer to its five nearest.
 ///
 /// That is zero if customers share addresses, so the plan's mean leg sets a floor.
-fn typical_leg(plan: &Plan) -> f64 {
+fn typical_leg(plan: &LinkedPlan) -> f64 {
     let (network, customers) = (plan.network, plan.network.customers().len() as f64);
     let nearest =
         (network.customers()).flat_map(|customer| network.neighbours(customer).iter().take(5));

@@ -13,7 +13,7 @@ use deepen_search::{Backtracker, Budget, Limits, Problem};
 
 use super::exchange::{End, Exchange};
 use super::network::Cost;
-use super::plan::{BACKWARD, FORWARD, Plan};
+use super::plan::{BACKWARD, FORWARD, LinkedPlan};
 
 /// The first move tries this many neighbours, and each later move one fewer.
 const BREADTH: usize = 6;
@@ -40,7 +40,7 @@ impl Deepening {
     }
 
     /// Makes and commits an improving exchange that cuts the leg at `root`, with the fewest cuts.
-    pub(crate) fn improve(&mut self, plan: &mut Plan, root: End) {
+    pub(crate) fn improve(&mut self, plan: &mut LinkedPlan, root: End) {
         if let Some(ends) = self.shortest_chain(plan, root)
             && let Some(exchange) = Exchange::new(plan, &ends)
         {
@@ -49,7 +49,7 @@ impl Deepening {
         }
     }
 
-    fn shortest_chain(&mut self, plan: &Plan, root: End) -> Option<Vec<End>> {
+    fn shortest_chain(&mut self, plan: &LinkedPlan, root: End) -> Option<Vec<End>> {
         self.chain.ends.clear();
         self.chain.ends.extend([root, root.opposite(plan)]);
         self.chain.gain = root.leg(plan);
@@ -87,7 +87,7 @@ struct Link {
 
 /// The chains of one pass.
 struct Chains<'p> {
-    plan: &'p Plan<'p>,
+    plan: &'p LinkedPlan<'p>,
     /// The number of cuts in a goal. Earlier passes have ruled out fewer.
     cuts: usize,
 }

@@ -8,7 +8,7 @@
 use rand::RngExt;
 
 use super::network::{Cost, Node};
-use super::plan::{BACKWARD, FORWARD, Plan};
+use super::plan::{BACKWARD, FORWARD, LinkedPlan};
 use super::usage::Usage;
 use crate::Random;
 
@@ -35,13 +35,13 @@ impl End {
 
     /// The length of the leg.
     #[inline]
-    pub(crate) fn leg(self, plan: &Plan) -> Cost {
+    pub(crate) fn leg(self, plan: &LinkedPlan) -> Cost {
         plan.visit(self.node).leg(self.direction)
     }
 
     /// The other end of the same leg.
     #[inline]
-    pub(crate) fn opposite(self, plan: &Plan) -> Self {
+    pub(crate) fn opposite(self, plan: &LinkedPlan) -> Self {
         Self {
             node: plan.visit(self.node).adjacent(self.direction),
             direction: 1 - self.direction,
@@ -70,7 +70,7 @@ pub(crate) struct Exchange<'e> {
 
 impl<'e> Exchange<'e> {
     /// The cut legs must all differ. There is no exchange if it would leave a loop that misses the depot.
-    pub(crate) fn new(plan: &Plan, ends: &'e [End]) -> Option<Self> {
+    pub(crate) fn new(plan: &LinkedPlan, ends: &'e [End]) -> Option<Self> {
         let segments = Self::segments(plan, ends);
         let mut exchange = Self {
             ends,
@@ -92,7 +92,7 @@ impl<'e> Exchange<'e> {
     }
 
     /// The segment that starts at each end.
-    fn segments(plan: &Plan, ends: &[End]) -> [Segment; 2 * MAX_CUTS] {
+    fn segments(plan: &LinkedPlan, ends: &[End]) -> [Segment; 2 * MAX_CUTS] {
         // Each cut has its route, its position, and the index of its earlier end.
         let mut cuts = [(0, 0, 0); MAX_CUTS];
         let cuts = &mut cuts[..ends.len() / 2];
@@ -145,7 +145,7 @@ impl<'e> Exchange<'e> {
     }
 
     /// Follows a new route from its first joint, adds its cost, and gives the ends on it as bits.
-    fn add_route(&mut self, plan: &Plan, start: usize) -> Option<u32> {
+    fn add_route(&mut self, plan: &LinkedPlan, start: usize) -> Option<u32> {
         let (mut used, mut joined, mut legs) = (self.segments[start].used, 0, 0);
         let mut longest = start;
         for end in self.joints(start) {
@@ -170,12 +170,12 @@ impl<'e> Exchange<'e> {
         }
         self.routes[self.route_count] = (start, route);
         self.route_count += 1;
-        self.delta += legs as f64 + plan.routes()[route].surcharge(used);
+        self.delta += legs as f64 + plan.routes()[route].added_penalty(used);
         Some(joined)
     }
 
     /// Makes the exchange.
-    pub(crate) fn apply(&self, plan: &mut Plan) {
+    pub(crate) fn apply(&self, plan: &mut LinkedPlan) {
         let extend = |customers: &mut Vec<Node>, end: usize| {
             let End { node, direction } = self.ends[end];
             let last = self.segments[end].far_end.map(|far| self.ends[far].node);

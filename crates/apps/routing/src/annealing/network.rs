@@ -3,6 +3,7 @@
 use super::usage::Usage;
 use crate::Instance;
 use crate::instance::legs;
+use crate::network::Network;
 pub(crate) use crate::network::{Cost, DEPOT, Node};
 
 /// A customer near another, and the distance between them.
@@ -34,8 +35,8 @@ impl Neighbour {
 /// The distances, demands and limits of an instance, and each customer's nearest neighbours.
 ///
 /// Every node beyond the last customer is a copy of the depot, so that each route can have its own.
-pub(crate) struct Network {
-    pub(crate) base: crate::network::Network,
+pub(crate) struct AnnealingNetwork {
+    pub(crate) base: Network,
     neighbours: Vec<Vec<Neighbour>>,
     /// What the visit to each node adds to a route, apart from the travel.
     visits: Vec<Usage>,
@@ -43,8 +44,8 @@ pub(crate) struct Network {
     pub(crate) limit: Usage,
 }
 
-impl Network {
-    pub(crate) fn new(base: crate::network::Network) -> Self {
+impl AnnealingNetwork {
+    pub(crate) fn new(base: Network) -> Self {
         let neighbours = (0..base.nodes()).map(|from| {
             let nearest = base.neighbours(from).iter();
             nearest
@@ -72,9 +73,7 @@ impl Network {
         memory: usize,
         neighbours: Vec<Vec<Node>>,
     ) -> Self {
-        Self::new(crate::network::Network::with_neighbours(
-            instance, memory, neighbours,
-        ))
+        Self::new(Network::with_neighbours(instance, memory, neighbours))
     }
 
     /// The network of only these customers, which it numbers from 1, with `memory` bytes for a table.

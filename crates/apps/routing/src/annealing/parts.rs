@@ -2,7 +2,7 @@
 
 use rand::seq::IndexedRandom;
 
-use super::network::{Cost, Network, Node};
+use super::network::{AnnealingNetwork, Cost, Node};
 use crate::Random;
 
 /// About the most customers in a part.
@@ -19,7 +19,7 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub(super) fn new(network: &Network, routes: Vec<Vec<Node>>) -> Self {
+    pub(super) fn new(network: &AnnealingNetwork, routes: Vec<Vec<Node>>) -> Self {
         let lengths = routes.iter().map(|route| {
             network
                 .allows(network.route_usage(route))
@@ -38,7 +38,11 @@ pub(super) fn distance(parts: &[Part]) -> Option<Cost> {
 }
 
 /// Divides the routes into new parts. While they break a limit, they stay together.
-pub(super) fn divide(network: &Network, parts: Vec<Part>, random: &mut Random) -> Vec<Part> {
+pub(super) fn divide(
+    network: &AnnealingNetwork,
+    parts: Vec<Part>,
+    random: &mut Random,
+) -> Vec<Part> {
     let is_feasible = distance(&parts).is_some();
     let routes = Vec::from_iter(parts.into_iter().flat_map(|part| part.routes));
     let wanted = network.customers().len().div_ceil(PART_CUSTOMERS);
@@ -48,7 +52,7 @@ pub(super) fn divide(network: &Network, parts: Vec<Part>, random: &mut Random) -
 
 /// Makes `count` parts, by whether routes are nearer to one random customer or to another.
 fn bisect(
-    network: &Network,
+    network: &AnnealingNetwork,
     mut routes: Vec<Vec<Node>>,
     count: usize,
     random: &mut Random,

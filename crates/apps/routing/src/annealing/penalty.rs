@@ -31,7 +31,7 @@ const OTHER_PACES: [f64; 2] = [0.35, -0.1];
 
 /// One route's penalty, as a function of what it uses.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Penalty {
+pub(crate) struct RoutePenalty {
     limit: Usage,
     /// The quadratic term starts this far below the limit.
     margin: Usage,
@@ -41,7 +41,7 @@ pub(crate) struct Penalty {
     price: Usage,
 }
 
-impl Penalty {
+impl RoutePenalty {
     #[inline]
     pub(crate) fn of(&self, used: Usage) -> f64 {
         let near = (used + self.margin).over(self.limit);
@@ -52,7 +52,7 @@ impl Penalty {
 
 /// How the penalties change in the course of one annealing.
 pub(crate) struct PenaltySchedule {
-    first: Penalty,
+    first: RoutePenalty,
     /// The price at which one customer's worth of excess costs a typical leg.
     unit_price: Usage,
     margin_rate: f64,
@@ -77,10 +77,10 @@ impl PenaltySchedule {
         let stiffness =
             per_unit * per_unit * (leg * STIFFNESS / (route_size.min(100) as f64).powf(0.7));
         Self {
-            first: Penalty {
+            first: RoutePenalty {
                 limit,
                 stiffness,
-                ..Penalty::default()
+                ..RoutePenalty::default()
             },
             unit_price: per_unit * leg,
             margin_rate: (MARGIN_RATE / routes as f64).min(MAX_MARGIN_RATE),
@@ -92,25 +92,25 @@ impl PenaltySchedule {
     /// The first penalty for a route that goes as far as `reach` from the depot.
     ///
     /// At the limit, a unit of load then costs about its share of the way there and back.
-    pub(crate) fn first(&self, reach: f64) -> Penalty {
+    pub(crate) fn first(&self, reach: f64) -> RoutePenalty {
         let mut penalty = self.first;
         penalty.margin.load = 0.8 * reach / (penalty.limit.load.max(1.0) * penalty.stiffness.load);
         penalty
     }
 
     /// The penalty that is free within the limits, and lets no route go over one.
-    pub(crate) fn prohibitive(&self) -> Penalty {
-        Penalty {
+    pub(crate) fn prohibitive(&self) -> RoutePenalty {
+        RoutePenalty {
             limit: self.first.limit,
             price: self.unit_price * PRICES[1],
-            ..Penalty::default()
+            ..RoutePenalty::default()
         }
     }
 
     /// Moves a route's penalty on by one iteration. `progress` runs from 0 to 1.
     pub(crate) fn advance(
         &self,
-        penalty: &mut Penalty,
+        penalty: &mut RoutePenalty,
         used: Usage,
         progress: f64,
         is_plan_feasible: bool,

@@ -5,8 +5,8 @@
 
 use std::cell::Cell;
 
-use super::network::{Cost, Network, Node};
-use super::penalty::Penalty;
+use super::network::{AnnealingNetwork, Cost, Node};
+use super::penalty::RoutePenalty;
 use super::usage::Usage;
 
 /// The direction of travel, as an index.
@@ -53,14 +53,14 @@ impl Visit {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Route {
     pub(crate) used: Usage,
-    penalty: Penalty,
+    penalty: RoutePenalty,
     paid: f64,
 }
 
 impl Route {
     /// How much more the route would pay if it used this much.
     #[inline]
-    pub(crate) fn surcharge(&self, used: Usage) -> f64 {
+    pub(crate) fn added_penalty(&self, used: Usage) -> f64 {
         self.penalty.of(used) - self.paid
     }
 }
@@ -88,8 +88,8 @@ pub(crate) struct Position {
 }
 
 /// A solution under search. Its routes may be over their limits, and some may be empty.
-pub(crate) struct Plan<'a> {
-    pub(crate) network: &'a Network,
+pub(crate) struct LinkedPlan<'a> {
+    pub(crate) network: &'a AnnealingNetwork,
     visits: Vec<Visit>,
     routes: Vec<Route>,
     fewest_routes: isize,
@@ -110,9 +110,13 @@ struct Journal {
     edited_routes: Vec<u16>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> LinkedPlan<'a> {
     /// A plan of these routes, and as many empty ones as make up `vehicles`.
-    pub(crate) fn new(network: &'a Network, routes: &[Vec<Node>], vehicles: usize) -> Self {
+    pub(crate) fn new(
+        network: &'a AnnealingNetwork,
+        routes: &[Vec<Node>],
+        vehicles: usize,
+    ) -> Self {
         let nodes = network.nodes() + vehicles;
         let demand: f64 = network
             .customers()
@@ -296,7 +300,10 @@ impl<'a> Plan<'a> {
 
     /// Lets `adjust` change each route's penalty, given its number and what it uses.
     /// There must be no edit since the last commit.
-    pub(crate) fn adjust_penalties(&mut self, mut adjust: impl FnMut(usize, &mut Penalty, Usage)) {
+    pub(crate) fn adjust_penalties(
+        &mut self,
+        mut adjust: impl FnMut(usize, &mut RoutePenalty, Usage),
+    ) {
         self.totals.penalty = 0.0;
         for (number, route) in self.routes.iter_mut().enumerate() {
             adjust(number, &mut route.penalty, route.used);

@@ -6,8 +6,8 @@ use std::hint::select_unpredictable;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::network::{Cost, DEPOT, Network, Node};
-use super::plan::{BACKWARD, FORWARD, Plan};
+use super::network::{AnnealingNetwork, Cost, DEPOT, Node};
+use super::plan::{BACKWARD, FORWARD, LinkedPlan};
 use super::ruin::Ruin;
 use super::usage::Usage;
 use crate::Random;
@@ -17,7 +17,7 @@ const NEIGHBOURS: usize = 10;
 
 /// Completes the plan and says whether it is acceptable. It gives up once the cost is over `threshold`.
 pub(crate) fn recreate(
-    plan: &mut Plan,
+    plan: &mut LinkedPlan,
     ruin: &mut Ruin,
     threshold: f64,
     random: &mut Random,
@@ -37,7 +37,7 @@ pub(crate) fn recreate(
 }
 
 /// Puts the customers in random order, or the heaviest, the farthest or the nearest first.
-fn order(customers: &mut [Node], network: &Network, random: &mut Random) {
+fn order(customers: &mut [Node], network: &AnnealingNetwork, random: &mut Random) {
     let from_depot = network.distances(DEPOT);
     match random.random_range(0..11_u32) {
         0..4 => customers.shuffle(random),
@@ -52,7 +52,7 @@ fn order(customers: &mut [Node], network: &Network, random: &mut Random) {
 
 /// The node after which `customer` costs least.
 #[inline]
-fn cheapest_place(plan: &Plan, ruin: &Ruin, customer: Node) -> Node {
+fn cheapest_place(plan: &LinkedPlan, ruin: &Ruin, customer: Node) -> Node {
     let network = plan.network;
     let mut best = BestPlace {
         plan,
@@ -76,7 +76,7 @@ fn cheapest_place(plan: &Plan, ruin: &Ruin, customer: Node) -> Node {
 
 /// The cheapest place so far for one customer.
 struct BestPlace<'p, D> {
-    plan: &'p Plan<'p>,
+    plan: &'p LinkedPlan<'p>,
     /// The distance from the customer to any node.
     distance: D,
     usage: Usage,
@@ -98,7 +98,8 @@ impl<D: Fn(Node) -> Cost> BestPlace<'_, D> {
         let after = (self.distance)(visit.adjacent(FORWARD)) - visit.leg(FORWARD);
         let previous = select_unpredictable(before < after, visit.adjacent(BACKWARD), node);
         let detour = leg + before.min(after);
-        let cost = detour as f64 + route.surcharge(route.used + self.usage + Usage::travel(detour));
+        let cost =
+            detour as f64 + route.added_penalty(route.used + self.usage + Usage::travel(detour));
         self.previous = select_unpredictable(cost < self.cost, previous, self.previous);
         self.cost = if cost < self.cost { cost } else { self.cost };
     }
@@ -119,7 +120,7 @@ mod tests {
             let first = plan.cost();
             for centre in network.customers() {
                 let (routes, cost) = (plan.to_routes(), plan.cost());
-                ruin.strike(&mut plan, centre, &mut random);
+                ruin.remove_strings(&mut plan, centre, &mut random);
                 if recreate(&mut plan, &mut ruin, cost, &mut random) {
                     plan.commit();
                 } else {

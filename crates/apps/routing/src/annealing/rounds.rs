@@ -12,7 +12,7 @@ use rand::SeedableRng;
 use rayon::prelude::*;
 
 use super::cooling::Outcome;
-use super::network::{Cost, Network, Node};
+use super::network::{AnnealingNetwork, Cost, Node};
 use super::parts::{Part, distance, divide};
 use super::start::Start;
 use super::task::{LEAST_EFFORT, Task, tasks};
@@ -30,7 +30,7 @@ const RESTART_EFFORT: f64 = 64.0;
 
 /// The state of a run between two rounds.
 pub(crate) struct Rounds {
-    network: Network,
+    network: AnnealingNetwork,
     improvement: Improvement,
     random: Random,
     parts: Vec<Part>,

@@ -9,7 +9,7 @@ use rand::seq::IndexedRandom;
 
 use super::exchange::{End, Exchange};
 use super::network::Node;
-use super::plan::Plan;
+use super::plan::LinkedPlan;
 use crate::Random;
 
 /// About this many customers are removed in a step.
@@ -46,7 +46,12 @@ impl Ruin {
     }
 
     /// Removes a string from each of a few routes that pass `centre`.
-    pub(crate) fn strike(&mut self, plan: &mut Plan, centre: Node, random: &mut Random) {
+    pub(crate) fn remove_strings(
+        &mut self,
+        plan: &mut LinkedPlan,
+        centre: Node,
+        random: &mut Random,
+    ) {
         self.removed.clear();
         self.gaps.clear();
         self.routes.clear();
@@ -73,7 +78,7 @@ impl Ruin {
     }
 
     /// Removes a string through `customer`. The depot cuts it short.
-    fn remove_string(&mut self, plan: &mut Plan, customer: Node, random: &mut Random) {
+    fn remove_string(&mut self, plan: &mut LinkedPlan, customer: Node, random: &mut Random) {
         let length = random.random_range(1..=self.longest_string);
         let direction = End::random(customer, random).direction;
         let before = plan
@@ -91,7 +96,7 @@ impl Ruin {
     }
 
     /// Links `customer` to a random neighbour on another route, unless that costs too much.
-    fn swap_tails(&self, plan: &mut Plan, customer: Node, random: &mut Random) -> Option<()> {
+    fn swap_tails(&self, plan: &mut LinkedPlan, customer: Node, random: &mut Random) -> Option<()> {
         let nearest = plan.network.neighbours(customer);
         let near = nearest[..nearest.len().min(SWAP_NEIGHBOURS)].choose(random)?;
         let [a, b] = [customer, near.node()].map(|node| End::random(node, random));

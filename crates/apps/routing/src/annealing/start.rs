@@ -1,6 +1,6 @@
 //! Which instances are annealed, and from what routes.
 
-use super::network::{Network, Node};
+use super::network::{AnnealingNetwork, Node};
 use super::sweep;
 use crate::subproblems::LARGEST_WHOLE;
 use crate::{Instance, neighbours, savings};
@@ -15,7 +15,7 @@ const NEIGHBOURS: usize = 32;
 
 /// An instance that is ready for annealing.
 pub(crate) struct Start {
-    pub(super) network: Network,
+    pub(super) network: AnnealingNetwork,
     pub(super) savings: Vec<Vec<Node>>,
     pub(super) sweep: Option<Vec<Vec<Node>>>,
 }
@@ -35,7 +35,7 @@ impl Start {
             return None;
         }
         let nearest = neighbours::nearest(instance, NEIGHBOURS);
-        let network = Network::with_neighbours(instance.clone(), 0, nearest);
+        let network = AnnealingNetwork::with_neighbours(instance.clone(), 0, nearest);
         let mut savings = savings::radial_routes(&network.base);
         fit_fleet(&network, &mut savings);
         (savings.len() <= most_routes).then(|| Self {
@@ -47,7 +47,7 @@ impl Start {
 }
 
 /// Appends the lightest routes to the next lightest, until there is a vehicle for each.
-fn fit_fleet(network: &Network, routes: &mut Vec<Vec<Node>>) {
+fn fit_fleet(network: &AnnealingNetwork, routes: &mut Vec<Vec<Node>>) {
     if let Some(fleet) = network.base.instance.vehicles {
         routes
             .sort_by_cached_key(|route| std::cmp::Reverse(network.route_usage(route).load as u64));

@@ -5,13 +5,13 @@
 
 use std::f64::consts::TAU;
 
-use super::network::{DEPOT, Network, Node};
+use super::network::{AnnealingNetwork, DEPOT, Node};
 
 /// A sweep is worth trying only if its routes have this many customers on average.
 const LONG_ROUTE: usize = 50;
 
 /// A route for each sector around the depot that holds one vehicle's load, if that is worth trying.
-pub(crate) fn routes(network: &Network) -> Option<Vec<Vec<Node>>> {
+pub(crate) fn routes(network: &AnnealingNetwork) -> Option<Vec<Vec<Node>>> {
     let (mut routes, mut load) = (Vec::<Vec<Node>>::new(), f64::INFINITY);
     for customer in by_angle(network) {
         let demand = network.usage(customer).load;
@@ -34,7 +34,7 @@ pub(crate) fn routes(network: &Network) -> Option<Vec<Vec<Node>>> {
 }
 
 /// The customers in order around the depot, starting after the widest angle that has none.
-fn by_angle(network: &Network) -> impl Iterator<Item = Node> {
+fn by_angle(network: &AnnealingNetwork) -> impl Iterator<Item = Node> {
     let depot = network.base.instance.depot();
     let mut order = Vec::from_iter(network.customers().map(|customer| {
         let at = network.base.instance.nodes[customer].at;
@@ -50,7 +50,7 @@ fn by_angle(network: &Network) -> impl Iterator<Item = Node> {
 }
 
 /// Goes out through the first half of a sector, and comes back through the second.
-fn out_and_back(network: &Network, mut sector: Vec<Node>) -> Vec<Node> {
+fn out_and_back(network: &AnnealingNetwork, mut sector: Vec<Node>) -> Vec<Node> {
     let half = sector.len() / 2;
     sector[..half].sort_by_key(|&customer| network.distance(DEPOT, customer));
     sector[half..].sort_by_key(|&customer| -network.distance(DEPOT, customer));

@@ -4,7 +4,7 @@ use deepen_search::Budget;
 use rand::SeedableRng;
 
 use super::cooling::{Annealing, Outcome};
-use super::network::{Network, Node};
+use super::network::{AnnealingNetwork, Node};
 use super::parts::Part;
 use crate::network::renumbered;
 use crate::{Improvement, Random};
@@ -36,7 +36,7 @@ pub(super) struct Task {
 /// The annealings of a round of `effort` iterations for each customer. The unused vehicles are
 /// shared out among the parts.
 pub(super) fn tasks(
-    network: &Network,
+    network: &AnnealingNetwork,
     parts: &[Part],
     effort: f64,
     random: &mut Random,
@@ -82,7 +82,7 @@ impl Task {
     /// bytes for a table.
     pub(super) fn run(
         &self,
-        whole: &Network,
+        whole: &AnnealingNetwork,
         improvement: Improvement,
         most: u64,
         budget: &Budget,

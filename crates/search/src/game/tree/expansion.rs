@@ -23,8 +23,8 @@ impl<G: Game> Tree<'_, G> {
         self.counts.expanded += 1;
         let mut moves = self.list_moves(node.ply, first);
         let (mut best, mut best_move) = (-Score::INFINITE, MoveHash::NONE);
-        let team = &self.pass.team;
-        let shared_key = team.shares(node.depth).then(|| self.game.key());
+        let sharing = &self.pass.sharing;
+        let shared_key = sharing.shares(node.depth).then(|| self.game.key());
         // The moves that another thread was searching when their turn came.
         let mut deferred = VecDeque::new();
         loop {
@@ -33,7 +33,7 @@ impl<G: Game> Tree<'_, G> {
                 break;
             };
             let claim = (shared_key.filter(|_| picked.rank > 0))
-                .map(|key| team.claim(key, MoveHash::of(picked.mv)));
+                .map(|key| sharing.claim(key, MoveHash::of(picked.mv)));
             if fresh.is_some() && matches!(claim, Some(None)) {
                 deferred.push_back((picked, reduction));
                 continue;

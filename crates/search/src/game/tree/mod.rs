@@ -110,7 +110,7 @@ impl<'a, G: Game> Tree<'a, G> {
     }
 
     fn search_with_table(&mut self, mut node: Node, is_forced: bool) -> Result<Score, Stop> {
-        if self.pass.team.is_finished() {
+        if self.pass.sharing.is_finished() {
             return Err(Stop::Cancelled);
         }
         let key = self.game.key();

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use super::Tree;
 use crate::game::history::MoveHash;
 use crate::game::node::Node;
+use crate::game::sharing::Sharing;
 use crate::game::table::Entries;
-use crate::game::team::Team;
 use crate::game::{Game, Score};
 use crate::{Budget, Counts, Stop};
 
@@ -30,7 +30,7 @@ pub(in crate::game) struct Pass<'a, M> {
     pub(in crate::game) scope: Scope<'a, M>,
     pub(in crate::game) entries: &'a Entries,
     pub(in crate::game) budget: &'a Budget,
-    pub(in crate::game) team: Team,
+    pub(in crate::game) sharing: Sharing,
 }
 
 impl<'a, M> Pass<'a, M> {
@@ -48,7 +48,7 @@ impl<'a, M> Pass<'a, M> {
             scope,
             entries,
             budget,
-            team: Team::new(threads),
+            sharing: Sharing::new(threads),
         }
     }
 }
@@ -82,8 +82,8 @@ impl<G: Game> Tree<'_, G> {
         let may_prune = self.pass.scope.is_selective && !self.game.is_forced();
         self.frames[0].value = may_prune.then(|| self.game.evaluate());
         let mut best = None;
-        let outcome = self.aspire(&mut best);
-        self.pass.team.finish();
+        let outcome = self.search_in_window(&mut best);
+        self.pass.sharing.finish();
         PassResult {
             outcome,
             best,
@@ -92,7 +92,7 @@ impl<G: Game> Tree<'_, G> {
     }
 
     /// Searches the root until its score lies inside the window, and says whether it is certain.
-    fn aspire(&mut self, best: &mut Option<(Score, Vec<G::Move>)>) -> Result<bool, Stop> {
+    fn search_in_window(&mut self, best: &mut Option<(Score, Vec<G::Move>)>) -> Result<bool, Stop> {
         let (mut root, mut width) = (Node::root(self.pass.depth), 0);
         if let Some((expected, error)) = self.pass.aspiration {
             let expected = Score::estimate(expected);

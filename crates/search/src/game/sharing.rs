@@ -16,7 +16,7 @@ const MIN_SHARED_DEPTH: u32 = 3;
 const CLAIMS_A_THREAD: usize = 512;
 
 /// What the threads of one pass tell each other.
-pub(super) struct Team {
+pub(super) struct Sharing {
     /// Hashes of the moves under way. A thread on its own needs none.
     claims: Vec<AtomicU32>,
     is_finished: AtomicBool,
@@ -31,7 +31,7 @@ impl Drop for Claim<'_> {
     }
 }
 
-impl Team {
+impl Sharing {
     pub(super) fn new(threads: usize) -> Self {
         let slots = (0..CLAIMS_A_THREAD * (threads - 1)).map(|_| AtomicU32::new(0));
         Self {
