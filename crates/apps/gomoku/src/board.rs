@@ -8,10 +8,11 @@ use std::ops::{Not, RangeInclusive};
 use deepen_search::game::zobrist;
 use fearless_simd::{Level, dispatch};
 
-use crate::point::{POINTS, Points, STRIDE};
+use crate::point::{MAX_SIZE, POINTS, Points, STRIDE};
 use crate::shape::{CENTRE, Shapes};
-use crate::value::{PointShapes, PointValue, ShapeTable, Threat};
-use crate::{Error, Point};
+use crate::threat::Threat;
+use crate::value::{PointShapes, PointValue, ShapeTable};
+use crate::{Error, Point, Rule};
 
 /// A player, and that player's stones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,16 +33,6 @@ impl Not for Stone {
             Self::White => Self::Black,
         }
     }
-}
-
-/// What wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Rule {
-    /// Five or more in a row.
-    #[default]
-    Freestyle,
-    /// Five in a row, but not six or more.
-    ExactlyFive,
 }
 
 /// A game of Gomoku.
@@ -113,7 +104,7 @@ fn free_near(
 
 impl Board {
     /// The lengths that a side of the board may have.
-    pub const SIZES: RangeInclusive<u8> = 5..=22;
+    pub const SIZES: RangeInclusive<u8> = 5..=MAX_SIZE;
 
     /// An empty square board, with Black to move.
     ///

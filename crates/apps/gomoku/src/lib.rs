@@ -2,20 +2,24 @@
 
 mod board;
 mod engine;
+mod evaluate;
 mod point;
 mod protocol;
+mod rule;
 mod shape;
 mod tactics;
 mod terms;
+mod threat;
 mod value;
 mod weights;
 
-pub use board::{Board, Rule, Stone};
+pub use board::{Board, Stone};
 pub use deepen_search::game::{Analysis, Score};
 pub use deepen_search::{Cancel, Limits, Stop};
 pub use engine::Engine;
 pub use point::Point;
 pub use protocol::{serve, serve_on_threads};
+pub use rule::Rule;
 
 /// Why a board or a move was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

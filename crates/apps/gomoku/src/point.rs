@@ -3,10 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Board, Error};
+use crate::Error;
 
+/// The most points a side.
+pub(crate) const MAX_SIZE: u8 = 22;
 /// The distance between rows in an index.
-pub(crate) const STRIDE: usize = *Board::SIZES.end() as usize;
+pub(crate) const STRIDE: usize = MAX_SIZE as usize;
 pub(crate) const POINTS: usize = STRIDE * STRIDE;
 
 /// A point, counted from 0 at the top left, and written `x,y` as in the Gomocup protocol.

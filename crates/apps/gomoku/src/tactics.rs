@@ -4,7 +4,7 @@ use deepen_search::game::{Game, Moves, Score, logarithmic_reduction};
 use strum::VariantArray;
 
 use crate::point::Points;
-use crate::value::Threat;
+use crate::threat::Threat;
 use crate::{Board, Point, Stone};
 
 impl Game for Board {

@@ -10,8 +10,8 @@ use deepen_search::{
 use parking_lot::Mutex;
 
 use crate::graph::{Arc, Units};
+use crate::preparation::Preparation;
 use crate::space::{FnSpace, Space, SpaceProblem, Workspace};
-use crate::tables::Preparation;
 use crate::{Engine, Error, QueryResult, Route, Settings, Status};
 
 /// Runs searches with fixed settings, and keeps their memory for the next.

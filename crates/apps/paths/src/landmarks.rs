@@ -5,8 +5,8 @@
 //! That also holds if `L` is a set of nodes, so one search serves a landmark on every island.
 
 use crate::graph::{Graph, Units};
+use crate::preparation::Preparation;
 use crate::space::{Workspace, distances_from};
-use crate::tables::Preparation;
 
 /// The number of landmarks: as many as fill a cache line.
 const COUNT: usize = 8;

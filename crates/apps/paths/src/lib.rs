@@ -12,6 +12,7 @@ mod grid;
 mod landmarks;
 mod network;
 mod partition;
+mod preparation;
 pub mod read;
 mod space;
 mod tables;

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod cells;
+mod error;
 mod grid;
 mod line;
 mod propagate;
@@ -9,6 +10,7 @@ mod reader;
 mod solver;
 
 pub use deepen_search::{Cancel, Limits, Stop};
+pub use error::{Cause, ReadError};
 pub use grid::{Conflict, Grid, GridError};
-pub use reader::{Cause, Entry, ReadError, Reader};
+pub use reader::{Entry, Reader};
 pub use solver::{SolveReport, Solver};

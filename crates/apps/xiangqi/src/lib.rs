@@ -14,7 +14,9 @@ mod piece;
 mod position;
 mod protocol;
 mod square;
+mod sum;
 mod terms;
+mod tuning;
 mod weights;
 
 pub use deepen_search::game::{AlphaBeta, Analysis, Score, Table};

@@ -3,8 +3,8 @@
 use deepen_search::game::zobrist;
 
 use crate::attacks::Reach;
-use crate::evaluate::{Sum, Terms};
 use crate::square::{Squares, lowest};
+use crate::sum::{Sum, Terms};
 use crate::{Error, Kind, Move, Piece, Side, Square};
 
 /// A legal position, with the history that undoing and the repetition rules need.

@@ -1,13 +1,11 @@
 //! What each weight of the evaluation and of the order of moves is for.
 //!
-//! Kinds of piece come in the order of [`Kind`], and officers in that of
+//! Kinds of piece come in the order of [`Kind`](crate::Kind), and officers in that of
 //! [`OFFICERS`](crate::control::OFFICERS). Ranks count from a piece's own side, and files from the
 //! centre. Each term of the evaluation is a pair of weights: its worth in the middle game, and what
 //! it gains as the officers leave the board.
 
-use deepen_search::game::{Tunable, WeightTable};
-
-use crate::{Move, Position, evaluate, ordering};
+use deepen_search::game::WeightTable;
 
 type Table = WeightTable;
 
@@ -86,42 +84,3 @@ pub(crate) const SACRIFICE: Table = ATTACKING.then("Order: a losing capture, by 
 
 /// How many weights there are.
 pub(crate) const COUNT: usize = SACRIFICE.indices().end;
-
-impl Tunable for Position {
-    const WEIGHTS: &'static [i16] = &crate::weights::WEIGHTS;
-    const TABLES: &'static [Table] = &[
-        TEMPO,
-        MATERIAL,
-        RANK,
-        FILE,
-        POINT,
-        MOBILITY,
-        UNPROTECTED,
-        THREAT,
-        OFFICER_MIX,
-        GUARDS,
-        ACROSS_RIVER,
-        FLANK,
-        PALACE,
-        CHECK,
-        ALIGNED,
-        ESCAPES,
-        FACING,
-        LINKED,
-        DANGER,
-        PLACEMENT,
-        LEAVING,
-        ENTERING,
-        ATTACKING,
-        SACRIFICE,
-    ];
-    const SCALE: i32 = 200;
-
-    fn value_terms(&self, add: impl FnMut(usize, f32)) {
-        evaluate::terms(self, add);
-    }
-
-    fn priority_terms(&self, mv: Move, add: impl FnMut(usize, i32)) {
-        ordering::MoveOrder::of(self).terms(mv, add);
-    }
-}

@@ -4,7 +4,8 @@ use core::hash::Hash;
 
 use super::expansion::{Context, Exit};
 use super::sides::Sides;
-use super::workspace::{Id, Workspace};
+use super::slots::Id;
+use super::workspace::Workspace;
 use crate::cost::min;
 use crate::{Blind, Cost, Error, Observer, Outcome, Problem, Solution, Status, Step, Stop};
 

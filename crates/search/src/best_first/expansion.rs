@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use core::hash::Hash;
 
 use super::open::{Entry, OpenList};
+use super::slots::Id;
 use super::ties::Ties;
-use super::workspace::{Id, NONE, Phase, Place, Record, Workspace};
+use super::workspace::{NONE, Phase, Place, Record, Workspace};
 use crate::cost::{self, checked_estimate, checked_step};
 use crate::{
     Budget, Cost, Counts, Error, Estimate, Fate, Heuristic, Node, Observer, Problem, Solution,

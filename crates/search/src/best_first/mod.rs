@@ -22,6 +22,5 @@ pub(crate) use self::expansion::{BestFirst, Context, Exit};
 pub(crate) use self::k_shortest::KShortest;
 pub(crate) use self::open::{Beam, Cheapest, Fringe, OpenList, Queue, Stack, Weighted};
 pub(crate) use self::sides::Sides;
-pub(crate) use self::slots::Numbering;
-pub(crate) use self::workspace::Id;
+pub(crate) use self::slots::{Id, Numbering};
 pub use self::workspace::Workspace;

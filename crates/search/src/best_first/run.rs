@@ -4,7 +4,8 @@ use core::hash::Hash;
 
 use super::expansion::{BestFirst, Context, Exit};
 use super::open::OpenList;
-use super::workspace::{Id, NONE, Phase, Workspace};
+use super::slots::Id;
+use super::workspace::{NONE, Phase, Workspace};
 use crate::cost::{max, min};
 use crate::{
     Budget, Cost, Driver, Error, Fate, Heuristic, Observer, Outcome, Problem, Progress, Stage,

@@ -11,7 +11,8 @@ use core::hash::Hash;
 
 use super::expansion::{BestFirst, Context, Exit};
 use super::open::{Cheapest, OpenList};
-use super::workspace::{Id, Phase, Workspace};
+use super::slots::Id;
+use super::workspace::{Phase, Workspace};
 use crate::cost::{self, min};
 use crate::{Blind, Cost, Error, Meter, Observer, Problem, Stats, Stop};
 

@@ -4,8 +4,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::{Hash, Hasher};
 
-use super::workspace::Id;
 use crate::{Budget, Error, Stop};
+
+/// The position of a record.
+pub(crate) type Id = u32;
 
 /// A hash that is linear in the fields of a state.
 ///

@@ -6,7 +6,8 @@ use core::hash::Hash;
 
 use super::expansion::BestFirst;
 use super::open::Cheapest;
-use super::workspace::{Id, NONE, Workspace};
+use super::slots::Id;
+use super::workspace::{NONE, Workspace};
 use crate::{Cost, Error};
 
 /// What a search that [keeps ties](super::OpenList::KEEPS_TIES) notes beside its records.

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
-use super::slots::{self, Slots, Vacancy};
+use super::slots::{self, Id, Slots, Vacancy};
 use crate::problem::Target;
 use crate::{Budget, Cost, Problem, Solution, Stop};
 
@@ -40,9 +40,6 @@ pub struct Workspace<S, M, C> {
     /// A record whose cost plus estimate is at most this has its final cost.
     pub(super) settled: Option<C>,
 }
-
-/// The position of a record.
-pub(crate) type Id = u32;
 
 /// No record: the parent of the start.
 pub(super) const NONE: Id = Id::MAX;

@@ -6,7 +6,7 @@ use core::ops::ControlFlow;
 use core::{fmt, iter};
 
 use super::threads::{Replica, Runner, run_in_turn};
-use super::tree::{Pass, Scope, Stack, Tree};
+use super::tree::{MAX_DEPTH, Pass, Scope, Stack, Tree};
 use super::{Analysis, Game, Score, Table};
 use crate::{Budget, Limits, Stats, Stop};
 
@@ -57,8 +57,6 @@ impl<G: Game> fmt::Debug for AlphaBeta<'_, G> {
     }
 }
 
-/// The depth of the deepest pass. With extensions, a line may be twice as long.
-pub(super) const MAX_DEPTH: u32 = 125;
 /// The most threads that a search takes.
 pub const MAX_THREADS: usize = 256;
 /// Until a search has generated this many nodes, a pass is over before a thread could start.

@@ -2,24 +2,40 @@
 
 use alloc::boxed::Box;
 
-use super::depth_first::Deepening;
-use super::puzzles::PausedBatches;
+use super::starts::StartCursor;
 use super::{Callbacks, ProblemSource, Search, Starts};
 use crate::best_first::{
     Beam, BestFirst, Bidirectional, Cheapest, Fringe, KShortest, Queue, Stack, Weighted,
 };
+use crate::blocks::{BatchedNode, BlockStack};
+use crate::depth_first::Suspended;
 use crate::{
-    Budget, Driver, Error, Graph, Heuristic, Outcome, Problem, Slice, Stats, Status, Workspace,
+    Budget, Driver, Error, Graph, Heuristic, Outcome, Problem, Run, Slice, Stats, Status, Workspace,
 };
 
 pub(super) type OutcomeOf<P> = Outcome<<P as Problem>::Move, <P as Problem>::Cost>;
 pub(super) type BestFirstOf<P, E, L> = BestFirst<<P as Problem>::Move, <P as Problem>::Cost, E, L>;
 pub(super) type GraphOf<P> = Graph<<P as Problem>::State, <P as Problem>::Cost>;
 
+/// A paused depth-first search with heuristic memos `E` and filter `F`.
+pub(super) struct PausedDepthFirst<P: Problem, E, F> {
+    pub(super) run: Run<P::Move, P::Cost>,
+    pub(super) engine: Suspended<P, E, F>,
+    pub(super) cursor: StartCursor,
+}
+
+/// A paused [`ida_batched`](Search::ida_batched).
+pub(super) struct PausedBatches<P: Problem> {
+    pub(super) run: Run<P::Move, P::Cost>,
+    #[expect(clippy::type_complexity, reason = "it is named once")]
+    pub(super) stack: BlockStack<BatchedNode<P::State, P::Move, P::Cost>, P::Move, P::Cost>,
+    pub(super) cursor: StartCursor,
+}
+
 /// A best-first search, and the depth-first one that lists its solutions afterwards.
 pub(super) type Listed<P, E, L> = (
     Option<BestFirstOf<P, E, L>>,
-    Option<Deepening<P, E, GraphOf<P>>>,
+    Option<PausedDepthFirst<P, E, GraphOf<P>>>,
 );
 
 /// What an algorithm is given to work with.
@@ -42,10 +58,10 @@ pub(super) struct Call<'s, P: Problem, H, F, O> {
 )]
 pub(super) struct Paused<P: Problem, E, F> {
     spent: Stats,
-    pub(super) ida: Option<Deepening<P, E, F>>,
+    pub(super) ida: Option<PausedDepthFirst<P, E, F>>,
     pub(super) ida_batched: Option<PausedBatches<P>>,
-    pub(super) iddfs: Option<Deepening<P, (), F>>,
-    pub(super) dls: Option<Deepening<P, (), F>>,
+    pub(super) iddfs: Option<PausedDepthFirst<P, (), F>>,
+    pub(super) dls: Option<PausedDepthFirst<P, (), F>>,
     pub(super) astar: Option<Listed<P, E, Cheapest<P::Cost>>>,
     pub(super) fringe: Option<Listed<P, E, Fringe<P::Cost>>>,
     pub(super) bfs: Option<Listed<P, (), Queue<P::Cost>>>,

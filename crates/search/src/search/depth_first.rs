@@ -1,6 +1,6 @@
 //! The algorithms that remember only a path and a bounded cache.
 
-use super::call::{Call, OutcomeOf};
+use super::call::{Call, OutcomeOf, PausedDepthFirst};
 use super::starts::{EachStart, StartCursor};
 use super::{Callbacks, ProblemSource, Search};
 use crate::depth_first::Suspended;
@@ -10,13 +10,6 @@ use crate::{Blind, Cost, Driver, Error, Filter, Heuristic, Observer, Problem, Ru
 /// Whether an algorithm counts each move as one.
 pub(super) const MOVES: bool = true;
 pub(super) const COSTS: bool = false;
-
-/// A paused depth-first search with heuristic memos `E` and filter `F`.
-pub(super) struct Deepening<P: Problem, E, F> {
-    run: Run<P::Move, P::Cost>,
-    engine: Suspended<P, E, F>,
-    cursor: StartCursor,
-}
 
 /// How a depth-first search begins.
 #[expect(
@@ -108,7 +101,7 @@ impl<P: Problem, H, F: Filter<P>, O: Observer<P>> Call<'_, P, H, F, O> {
     /// DLS or, without a depth, IDDFS.
     fn by_depth(
         &mut self,
-        paused: &mut Option<Deepening<P, (), F>>,
+        paused: &mut Option<PausedDepthFirst<P, (), F>>,
         max_depth: Option<usize>,
     ) -> Result<OutcomeOf<P>, Error> {
         let begin = |call: &Self| (call.new_filter(max_depth, 1), Begin::to_depth(max_depth));
@@ -131,12 +124,12 @@ impl<P: Problem, H, F, O: Observer<P>> Call<'_, P, H, F, O> {
     pub(super) fn depth_first<const UNIT: bool, G: Heuristic<P>, T: Filter<P>>(
         &mut self,
         heuristic: &G,
-        paused: &mut Option<Deepening<P, G::Memo, T>>,
+        paused: &mut Option<PausedDepthFirst<P, G::Memo, T>>,
         begin: impl FnOnce(&Self) -> (T, Begin<P>),
     ) -> Result<OutcomeOf<P>, Error> {
         let (problem, starts) = (self.problem, self.starts);
         let (engine, begin, cursor) = match paused.take() {
-            Some(Deepening {
+            Some(PausedDepthFirst {
                 run,
                 engine,
                 cursor,
@@ -166,7 +159,7 @@ impl<P: Problem, H, F, O: Observer<P>> Call<'_, P, H, F, O> {
         let outcome = if let Status::Stopped(_) = status {
             let (engine, cursor) = (each.engine.suspend(), each.cursor);
             paused
-                .insert(Deepening {
+                .insert(PausedDepthFirst {
                     run,
                     engine,
                     cursor,

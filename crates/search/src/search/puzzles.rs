@@ -2,22 +2,14 @@
 
 use core::hash::Hash;
 
-use super::call::OutcomeOf;
+use super::call::{OutcomeOf, PausedBatches};
 use super::starts::{EachStart, StartCursor};
 use super::{Callbacks, ProblemSource, Search};
-use crate::blocks::{Batched, BatchedNode, BlockSearch, BlockStack};
-use crate::{Heuristic, MovePruning, Problem, Run, Status, Tree};
+use crate::blocks::{Batched, BlockSearch};
+use crate::{Heuristic, MovePruning, Problem, Status, Tree};
 
 type Pruning<P, F> =
     MovePruning<F, <P as Problem>::State, <P as Problem>::Move, <P as Problem>::Cost>;
-
-/// A paused [`ida_batched`](Search::ida_batched).
-pub(super) struct PausedBatches<P: Problem> {
-    run: Run<P::Move, P::Cost>,
-    #[expect(clippy::type_complexity, reason = "it is named once")]
-    stack: BlockStack<BatchedNode<P::State, P::Move, P::Cost>, P::Move, P::Cost>,
-    cursor: StartCursor,
-}
 
 impl<'a, P: Problem<State: Eq + Hash>, H: Heuristic<P>, F, O, K, B> Search<'a, P, H, F, O, K, B> {
     /// Has IDA*, IDDFS and DLS find out which short move strings do the same, and search only one.

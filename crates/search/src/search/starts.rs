@@ -1,4 +1,4 @@
-//! Several starts, and how the depth-first engines take them in cursor.
+//! Several starts, and how the depth-first engines take them in turn.
 
 use alloc::vec::Vec;
 use core::iter;

@@ -14,8 +14,9 @@ use crate::engines::Searcher;
 use crate::geometry::{Directions, Point, STRAIGHT};
 use crate::graph::Graph;
 use crate::landmarks::Landmarks;
+use crate::preparation::Preparation;
 use crate::space::Space;
-use crate::tables::{Preparation, Tables};
+use crate::tables::Tables;
 use crate::{Error, Finder, Heuristic, QueryResult, Route, Settings};
 
 /// The units in a cost of 1.
@@ -192,7 +193,7 @@ impl Finder for GridFinder<'_> {
         if self.tables.is_none() && preparation.wants_tables(queries, sweeps, search) {
             let memory = settings.table_memory;
             self.tables = all_links(corners, memory, &preparation).and_then(|links| {
-                let tables = preparation.build(&links, true, memory - links.bytes())?;
+                let tables = Tables::build(&preparation, &links, true, memory - links.bytes())?;
                 Some((links, tables))
             });
         }

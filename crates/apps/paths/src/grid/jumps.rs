@@ -5,8 +5,8 @@ use super::corners::Corners;
 use super::steps::GridHeuristic;
 use crate::graph::{Arc, Graph, Units};
 use crate::landmarks::Bounds;
+use crate::preparation::Preparation;
 use crate::space::Space;
-use crate::tables::Preparation;
 
 /// Every corner's links, unless they need more than `memory` bytes or the time runs out.
 pub(super) fn all_links(

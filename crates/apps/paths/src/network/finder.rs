@@ -9,8 +9,9 @@ use crate::components::Components;
 use crate::engines::Searcher;
 use crate::graph::{Arc, Units};
 use crate::landmarks::Landmarks;
+use crate::preparation::Preparation;
 use crate::space::{FnSpace, Workspace, distances_from};
-use crate::tables::{Preparation, Tables};
+use crate::tables::Tables;
 use crate::{Doubt, Error, Finder, Heuristic, QueryResult, Route, Settings, Status};
 
 /// A route is proved shortest only if rounding the costs has changed its own by less than this share.
@@ -173,7 +174,7 @@ impl Finder for NetworkFinder<'_> {
         let sweeps = (2 * Landmarks::SWEEPS, graph.arc_count());
         let search = |from, to, limits| self.search(from, to, limits);
         if self.tables.is_none() && preparation.wants_tables(queries, sweeps, search) {
-            self.tables = preparation.build(graph, false, settings.table_memory);
+            self.tables = Tables::build(&preparation, graph, false, settings.table_memory);
         }
         self.searcher.charge(preparation);
     }

@@ -14,7 +14,8 @@ pub(crate) use self::cheapest::Cheapest;
 pub(crate) use self::fringe::Fringe;
 pub(crate) use self::uninformed::{Queue, Stack};
 pub(crate) use self::weighted::Weighted;
-use super::workspace::{Id, Phase};
+use super::slots::Id;
+use super::workspace::Phase;
 use crate::{Cost, Counts};
 
 /// A state that waits to be expanded. A state that is reached again more cheaply gets a second

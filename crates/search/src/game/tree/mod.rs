@@ -15,13 +15,14 @@ use core::mem;
 
 pub(super) use root::{Pass, PassResult, Scope};
 
-use super::alpha_beta::MAX_DEPTH;
 use super::history::{History, MoveHash};
 use super::node::Node;
 use super::table::{Bound, Entry};
 use super::{Game, Moves, Score};
 use crate::{Counts, Meter, Stop};
 
+/// The depth of the deepest pass. With extensions, a line may be twice as long.
+pub(super) const MAX_DEPTH: u32 = 125;
 const MAX_PLY: usize = 2 * MAX_DEPTH as usize;
 
 /// What the search keeps for one ply of the line that it is on.
