@@ -1,7 +1,5 @@
 //! No text makes a reader panic, and what is drawn reads back.
 
-use std::io::Read;
-
 use deepen_paths::draw::Picture;
 use deepen_paths::read::{self, Input};
 use deepen_paths::{Directions, Finder, GridFinder, NetworkFinder, Point, Settings};

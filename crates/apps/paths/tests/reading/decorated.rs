@@ -1,7 +1,5 @@
 //! Titles, comments and labels never change an answer.
 
-use std::io::Read;
-
 use deepen_paths::read::{self, Options};
 use proptest::collection::vec;
 use proptest::prelude::*;
