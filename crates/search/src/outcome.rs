@@ -36,6 +36,16 @@ pub enum Status {
     Stopped(Stop),
 }
 
+impl Status {
+    /// The limit that was reached, if one was.
+    pub fn stop(self) -> Option<Stop> {
+        match self {
+            Self::Stopped(stop) => Some(stop),
+            Self::Solved | Self::Exhausted => None,
+        }
+    }
+}
+
 /// A path from the start to a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -1,9 +1,9 @@
 //! Many depth-limited searches under one set of limits.
 
-use deepen_search::{Budget, Limits, Outcome, Search, Stats, Status, Stop};
+use deepen_search::{Budget, Limits, Search, Stats, Status, Stop};
 
 use crate::Square;
-use crate::walk::{Jump, Order, PartialTour, Walk};
+use crate::walk::{Order, PartialTour, Walk};
 
 /// How one search with a small allowance of nodes ended.
 pub(crate) enum Attempt {
@@ -113,14 +113,7 @@ impl<'a> Searcher<'a> {
                 .dls(depth as usize),
         );
         self.spent += outcome.stats;
-        (outcome.count, stop_of(&outcome))
-    }
-}
-
-pub(crate) fn stop_of(outcome: &Outcome<Jump, u32>) -> Option<Stop> {
-    match outcome.status {
-        Status::Stopped(stop) => Some(stop),
-        Status::Solved | Status::Exhausted => None,
+        (outcome.count, outcome.status.stop())
     }
 }
 

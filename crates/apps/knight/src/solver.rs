@@ -5,7 +5,7 @@ use std::iter::once;
 
 use deepen_search::{Limits, Search, Stats, Stop};
 
-use crate::searcher::{Attempt, Searcher, infallible, stop_of};
+use crate::searcher::{Attempt, Searcher, infallible};
 use crate::walk::{Order, Walk};
 use crate::{Board, BoardError, Impossible, Square, Tour, blocks, theory};
 
@@ -173,7 +173,7 @@ impl Solver {
         let tour = (outcome.solution.as_ref())
             .map(|solution| Tour::along(self.board, &walk.squares(&solution.moves)));
         Trial {
-            answer: answer(stop_of(&outcome).map_or(Ok(tour), Err)),
+            answer: answer(outcome.status.stop().map_or(Ok(tour), Err)),
             stats: outcome.stats,
         }
     }

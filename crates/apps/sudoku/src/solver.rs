@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use deepen_search::engine::End;
-use deepen_search::{Backtracker, Budget, Limits, Problem, Search, Stats, Status, Stop};
+use deepen_search::{Backtracker, Budget, Limits, Problem, Search, Stats, Stop};
 use deepen_simd::Simd;
 use fearless_simd::Level;
 
@@ -102,7 +102,7 @@ impl Solver {
             .expect(UNIT_COSTS);
         SolveReport {
             solutions: outcome.count.max(FEW),
-            stop: stop_of(outcome.status),
+            stop: outcome.status.stop(),
             ..few
         }
     }
@@ -180,14 +180,10 @@ impl Solver {
             .limits(self.limits.after(&spent))
             .iddfs()
             .expect(UNIT_COSTS);
-        stop_of(outcome.status).map_or(Ok(outcome.solution.map(|guesses| guesses.cost)), Err)
-    }
-}
-
-fn stop_of(status: Status) -> Option<Stop> {
-    match status {
-        Status::Stopped(stop) => Some(stop),
-        Status::Solved | Status::Exhausted => None,
+        outcome
+            .status
+            .stop()
+            .map_or(Ok(outcome.solution.map(|guesses| guesses.cost)), Err)
     }
 }
 
