@@ -7,6 +7,7 @@ mod command;
 mod go;
 mod output;
 mod session;
+mod time;
 
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc::{self, SyncSender, TrySendError};

@@ -2,20 +2,17 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use deepen_search::game::{AlphaBeta, Analysis, Deepening, MAX_THREADS, Score, Table};
 use deepen_search::{Cancel, Limits, Stop};
 
 use super::command::{Command, Dialect, Fault, MAX_HASH_MEBIBYTES};
-use super::go::{Clock, Go};
+use super::go::Go;
 use super::output::{Output, info};
+use super::time::{Stability, TimeAllowance, allot};
 use crate::{Move, Position};
 
 const DEFAULT_HASH_MEBIBYTES: usize = 64;
-
-/// The time after which no pass is usually begun, and the time at which the search is cut off.
-type TimeAllowance = (Option<Duration>, Option<Duration>);
 
 pub(super) struct Session<'a, W> {
     output: &'a Output<W>,
@@ -152,7 +149,8 @@ impl<'a, W: Write> Session<'a, W> {
                 done
             }
             _ => {
-                let timed = self.search(go, self.allot(go), &go.stopped.cancel);
+                let allowance = allot(go, self.position.turn(), self.time_unit);
+                let timed = self.search(go, allowance, &go.stopped.cancel);
                 pondered
                     .filter(|early| early.depth > timed.depth)
                     .unwrap_or(timed)
@@ -210,32 +208,6 @@ impl<'a, W: Write> Session<'a, W> {
             .run()
     }
 
-    fn allot(&self, go: &Go) -> TimeAllowance {
-        let side = self.position.turn();
-        let (Clock { time, increment }, unit) = match go.own.time {
-            Some(_) => (go.own, self.time_unit),
-            None => (go.clocks[side as usize], 1),
-        };
-        let from_clock = time.or(go.clocks[!side as usize].time).map(|time| {
-            let (time, increment) = (time * unit, increment * unit);
-            let share = time / go.moves_to_go.unwrap_or(30).clamp(1, 40) + increment;
-            (
-                share / 2,
-                (3 * share).min((time - time / 5).saturating_sub(30)),
-            )
-        });
-        let fixed = go.move_time.map(|time| time - (time / 20).min(10));
-        let timeout = from_clock
-            .map(|(_, most)| most)
-            .into_iter()
-            .chain(fixed)
-            .min();
-        (
-            from_clock.map(|(enough, _)| Duration::from_millis(enough)),
-            timeout.map(Duration::from_millis),
-        )
-    }
-
     fn perft(&mut self, depth: u8, cancel: &Cancel) -> io::Result<()> {
         let mut total = u64::from(depth == 0);
         for mv in self
@@ -251,31 +223,6 @@ impl<'a, W: Write> Session<'a, W> {
             total += count;
         }
         self.output.line(format_args!("\nNodes searched: {total}"))
-    }
-}
-
-/// How settled a search's choice is.
-#[derive(Default)]
-struct Stability {
-    last: Option<(Option<Move>, Score)>,
-    /// The passes in a row that have kept the best move.
-    passes: u8,
-}
-
-impl Stability {
-    /// Takes in a pass, and says what part of the usual time the move deserves: more if the best
-    /// move is new or the score has fallen.
-    fn time_factor(&mut self, analysis: &Analysis<Move>) -> f32 {
-        let now = (analysis.best_move(), analysis.score);
-        let (mv, score) = self.last.replace(now).unwrap_or(now);
-        self.passes = if mv == now.0 {
-            (self.passes + 1).min(4)
-        } else {
-            0
-        };
-        let scores = score.as_estimate().zip(now.1.as_estimate());
-        let fall = scores.map_or(0, |(old, new)| (old - new).clamp(0, 60));
-        [1.8, 1.3, 1.0, 0.85, 0.7][usize::from(self.passes)] * (1.0 + fall as f32 / 60.0)
     }
 }
 
