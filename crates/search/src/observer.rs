@@ -3,6 +3,33 @@
 use crate::Problem;
 
 /// Hears of every node of a search. `()` is the observer that costs nothing.
+///
+/// This observer counts the nodes that each pass expands. To print or draw the whole search tree,
+/// use a [`Trace`](crate::Trace).
+///
+/// ```
+/// use deepen_search::{Fate, Node, Observer, Problem, Search};
+///
+/// struct ExpandedByPass(Vec<u32>);
+///
+/// impl<P: Problem> Observer<P> for ExpandedByPass {
+///     fn pass(&mut self, _bound: P::Cost) {
+///         self.0.push(0);
+///     }
+///     fn node(&mut self, node: &Node<'_, P>) {
+///         if let (Fate::Expanded, Some(count)) = (node.fate, self.0.last_mut()) {
+///             *count += 1;
+///         }
+///     }
+/// }
+///
+/// // A binary tree, whose last node at depth 3 is the goal.
+/// let children = |&n: &u32| [(2 * n, 1), (2 * n + 1, 1)];
+/// let mut expanded = ExpandedByPass(Vec::new());
+/// Search::new(1, children, |_| 0, |&n| n == 15).observer(&mut expanded).iddfs()?;
+/// assert_eq!(expanded.0, [0, 1, 3, 7]);
+/// # Ok::<(), deepen_search::Error>(())
+/// ```
 pub trait Observer<P: Problem> {
     /// Whether to go on being told. While this is true the engine makes every move, even those
     /// that it could have ruled out beforehand.

@@ -9,6 +9,57 @@ pub(crate) type Target<M, S> = fn(&M) -> &S;
 ///
 /// The depth-first engines keep one state and change it in place, so a state may be large. The
 /// start is not part of the problem; it is given to the [`Search`](crate::Search).
+///
+/// This problem measures four litres with a jug of three litres and a jug of five:
+///
+/// ```
+/// use deepen_search::{Problem, Search};
+///
+/// const SIZES: [u8; 2] = [3, 5];
+///
+/// #[derive(Clone, Copy)]
+/// enum Step {
+///     Fill(usize),
+///     Empty(usize),
+///     PourFrom(usize),
+/// }
+///
+/// struct Jugs;
+///
+/// impl Problem for Jugs {
+///     type State = [u8; 2]; // the litres in each jug
+///     type Move = Step;
+///     type Cost = u32;
+///     type Undo = [u8; 2]; // the litres before the move
+///
+///     fn moves(&self, _: &[u8; 2], _: Option<&Step>) -> impl Iterator<Item = Step> {
+///         (0..2).flat_map(|jug| [Step::Fill(jug), Step::Empty(jug), Step::PourFrom(jug)])
+///     }
+///     fn make(&self, litres: &mut [u8; 2], &step: &Step) -> [u8; 2] {
+///         let before = *litres;
+///         match step {
+///             Step::Fill(jug) => litres[jug] = SIZES[jug],
+///             Step::Empty(jug) => litres[jug] = 0,
+///             Step::PourFrom(jug) => {
+///                 let poured = litres[jug].min(SIZES[1 - jug] - litres[1 - jug]);
+///                 litres[jug] -= poured;
+///                 litres[1 - jug] += poured;
+///             }
+///         }
+///         before
+///     }
+///     fn unmake(&self, litres: &mut [u8; 2], _: &Step, before: [u8; 2]) {
+///         *litres = before;
+///     }
+///     fn is_goal(&self, litres: &[u8; 2]) -> bool {
+///         litres.contains(&4)
+///     }
+/// }
+///
+/// let outcome = Search::graph(&Jugs, [0, 0]).iddfs()?;
+/// assert_eq!(outcome.solution.unwrap().moves.len(), 6);
+/// # Ok::<(), deepen_search::Error>(())
+/// ```
 pub trait Problem {
     /// A position in the space.
     type State: Clone;
