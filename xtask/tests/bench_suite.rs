@@ -86,7 +86,7 @@ fn a_bad_file_is_refused_before_earlier_results_are_touched() {
             "{message}"
         );
     }
-    let output = bench_suite(folder, &["--sizes", "6x6", "--heuristics", "pdb"]);
+    let output = bench_suite(folder, &["--sizes", "9x9", "--heuristics", "pdb"]);
     assert!(String::from_utf8_lossy(&output.stderr).contains("--heuristics pdb"));
     assert_eq!(read(folder, "results.csv"), "earlier");
 }
