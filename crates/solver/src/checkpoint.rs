@@ -13,7 +13,7 @@ use crate::types::{MetricMove, Options};
 /// A file in which a [`Solver`](crate::Solver) keeps finished boards, proved bounds and finished
 /// parts of a pass, and from which it resumes.
 ///
-/// It is saved every few seconds, and when the last clone is dropped.
+/// It is saved every second, or less often if it is large, and when the last clone is dropped.
 ///
 /// ```
 /// use deepen_solver::{Board, Checkpoint, Options, Solver};

@@ -33,7 +33,7 @@ pub(super) struct PlayArgs {
 }
 
 impl PlayArgs {
-    /// The cap on the table, if one was given.
+    /// The cap on the table and the threads, if one was given.
     fn max_memory(&self) -> Option<usize> {
         self.resources
             .memory

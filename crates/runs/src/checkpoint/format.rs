@@ -49,7 +49,7 @@ impl Input {
 
     fn check(self, wanted: &Self) -> Result<(), Refusal> {
         let difference = if self.metric != wanted.metric {
-            format!("the metric {}", self.metric)
+            format!("another metric or puzzle ({})", self.metric)
         } else if self.instances != wanted.instances {
             format!("a batch of {}, not {}", self.instances, wanted.instances)
         } else if self.fingerprint == wanted.fingerprint {

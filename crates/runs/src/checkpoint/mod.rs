@@ -1,7 +1,7 @@
 //! Progress that outlives the process.
 //!
 //! Each search writes what it has proved in the record of its instance, and a thread saves all the
-//! records every few seconds. The format is described in docs/checkpoints.md.
+//! records as they change. The format is described in docs/checkpoints.md.
 
 mod error;
 mod file;
@@ -31,7 +31,7 @@ const PAUSE_PER_SAVE: u32 = 50;
 /// A file that keeps finished instances, proved bounds and the finished parts of a pass, so that a
 /// later run can go on from there.
 ///
-/// It is saved every few seconds, and when the last clone is dropped.
+/// It is saved every second, or less often if it is large, and when the last clone is dropped.
 #[derive(Clone, Debug)]
 pub struct Checkpoint {
     contents: Arc<Contents>,
