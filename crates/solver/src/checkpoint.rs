@@ -1,4 +1,4 @@
-//! The checkpoints of `deepen-runs`, for boards. The format is described in docs/checkpoints.md.
+//! The checkpoints of `deepen-runs`, for boards. The format is described in docs/running/checkpoints.md.
 
 use std::io;
 use std::path::Path;

@@ -1,7 +1,7 @@
 //! Progress that outlives the process.
 //!
 //! Each search writes what it has proved in the record of its instance, and a thread saves all the
-//! records as they change. The format is described in docs/checkpoints.md.
+//! records as they change. The format is described in docs/running/checkpoints.md.
 
 mod error;
 mod file;

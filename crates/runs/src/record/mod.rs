@@ -1,5 +1,5 @@
 //! What is known about one instance. These types are the checkpoint format, field for field, so a
-//! change to them needs a new version of it: see docs/checkpoints.md.
+//! change to them needs a new version of it: see docs/running/checkpoints.md.
 
 mod moves;
 mod ranges;
