@@ -86,7 +86,11 @@ fn other_input_damage_and_other_files_are_refused_and_left_alone() {
         (&good[..], &[EASY][..], "other boards"),
         (&good, &[ELEVEN, EASY], "a batch of 1, not 2"),
         (&good, &[ELEVEN, "--goal", "snail"], "the goal blank-last"),
-        (&good, &[ELEVEN, "--metric", "mtm"], "metric or puzzle (stm)"),
+        (
+            &good,
+            &[ELEVEN, "--metric", "mtm"],
+            "metric or puzzle (stm)",
+        ),
         (&good.replace(":11", ":13"), &[ELEVEN], "damaged"),
         (&good[..good.len() / 2], &[ELEVEN], "damaged"),
         (ELEVEN, &["run"], "not a checkpoint"),
