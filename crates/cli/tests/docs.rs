@@ -14,15 +14,17 @@ fn root() -> PathBuf {
 
 /// Every Markdown page of the project, with its text.
 fn pages() -> Vec<(PathBuf, String)> {
-    let mut folders = vec![root()];
-    let mut pages = Vec::new();
+    let mut folders = vec![root().join("docs"), root().join("crates")];
+    let read = |path: PathBuf| (path.clone(), fs::read_to_string(path).unwrap());
+    let top = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"];
+    let mut pages = Vec::from(top.map(|name| read(root().join(name))));
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).unwrap() {
             let path = entry.unwrap().path();
             let name = path.file_name().unwrap().to_string_lossy();
             if name.ends_with(".md") {
-                pages.push((path.clone(), fs::read_to_string(&path).unwrap()));
-            } else if ["docs", "crates", "apps"].contains(&&*name) || is_package(&path) {
+                pages.push(read(path.clone()));
+            } else if path.is_dir() && !is_generated(&name) {
                 folders.push(path);
             }
         }
@@ -30,8 +32,8 @@ fn pages() -> Vec<(PathBuf, String)> {
     pages
 }
 
-fn is_package(folder: &Path) -> bool {
-    folder.join("Cargo.toml").exists()
+fn is_generated(folder: &str) -> bool {
+    folder.starts_with('.') || ["target", "node_modules"].contains(&folder)
 }
 
 /// The contents of a page's code blocks in one language.
