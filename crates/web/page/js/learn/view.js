@@ -109,6 +109,8 @@ async function restart() {
   player.pause();
   engine.stop();
   shown = undefined;
+  // There is nothing to step through until the search has run.
+  player.show(0, 0);
   showForm();
   try {
     const lesson = readLesson();
