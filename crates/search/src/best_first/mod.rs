@@ -11,6 +11,7 @@ mod bidirectional;
 mod expansion;
 mod k_shortest;
 mod open;
+mod optimal_paths;
 mod run;
 mod sides;
 mod slots;
