@@ -86,6 +86,11 @@ fn what_cannot_be_solved_is_refused_by_name() {
             "Maxstops: 2\nNAME",
             "line 1: MAXSTOPS is not supported",
         ),
+        (
+            "NAME",
+            "Route #1: 2 3\nNAME",
+            "line 1: a route belongs in a .sol file",
+        ),
         ("NAME", "5 1 1\nNAME", "line 1: expected a keyword"),
         (
             "NAME",

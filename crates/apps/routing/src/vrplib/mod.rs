@@ -190,6 +190,9 @@ impl Reader {
                     "a second instance or more data follows EOF; a file holds one instance",
                 ));
             }
+            None if key == "ROUTE" => {
+                return Err(self.malformed("a route belongs in a .sol file; give the .vrp file"));
+            }
             None if is_number(&key) => return Err(self.expected("a keyword", words)),
             None => return Err(self.unsupported(excerpt(&key))),
         }
