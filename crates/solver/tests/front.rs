@@ -292,6 +292,22 @@ fn a_proof_within_reach_is_not_given_up() {
 }
 
 #[test]
+fn a_narrow_board_is_not_given_up_for_its_weak_first_bounds() {
+    let goal = Goal::BlankLast.board("2x9".parse().unwrap()).unwrap();
+    let start = RandomBoards::uniform(&goal, 4).next().unwrap();
+    let context = Context {
+        waiting: 20,
+        ..Context::default()
+    };
+    let options = Options {
+        limits: Limits::new().timeout(Duration::from_secs(30)),
+        ..Options::default()
+    };
+    let report = solver().solve_with(&start, &options, context).unwrap();
+    assert!(report.is_optimal() && !report.out_of_reach);
+}
+
+#[test]
 fn requests_that_do_not_fit_are_errors() {
     let requests = [
         Options {
