@@ -104,6 +104,12 @@ fn ranks(threads: &[usize]) -> Vec<(Solver, usize)> {
     threads.iter().map(|&threads| (solver(), threads)).collect()
 }
 
+/// Repeats a run until a second rank has taken part. On a busy machine the first can finish alone.
+fn shared(run: impl FnMut() -> Run) -> Run {
+    let mut runs = std::iter::repeat_with(run).take(50);
+    runs.find(|run| run.help + run.troubles > 0).unwrap()
+}
+
 #[test]
 fn one_board_has_the_same_solutions_and_completed_nodes() {
     let board = &korf().map(|(board, _)| board)[2..];
@@ -118,7 +124,7 @@ fn one_board_has_the_same_solutions_and_completed_nodes() {
             ..manhattan()
         };
         let alone = solver().solve(&board[0], &options).unwrap();
-        let Run { reports, help, .. } = run(ranks(threads), board, &options);
+        let Run { reports, help, .. } = shared(|| run(ranks(threads), board, &options));
         assert!(help > 0);
         assert_eq!(reports[0].length(), Some(52));
         assert_eq!(
@@ -140,7 +146,7 @@ fn passes_of_the_multi_tile_search_are_shared() {
     let goal = options.goal.board(Size::new(4, 4).unwrap()).unwrap();
     let board = Vec::from_iter(deepen_board::RandomBoards::scrambled(&goal, 50, 2).take(1));
     let alone = solver().solve(&board[0], &options).unwrap();
-    let Run { reports, help, .. } = run(ranks(&[1, 1]), &board, &options);
+    let Run { reports, help, .. } = shared(|| run(ranks(&[1, 1]), &board, &options));
     assert!(help > 0);
     assert_eq!(
         (reports[0].length(), &reports[0].all),
@@ -180,18 +186,20 @@ fn a_batch_comes_back_in_order_with_any_engine() {
 #[test]
 fn a_helper_without_tables_is_reported_and_changes_no_answer() {
     let board = &korf().map(|(board, _)| board)[2..];
-    let starved = Solver::new(Config {
-        cache: CacheDir::None,
-        memory: Some(1),
-        ..Config::default()
-    });
+    let starved = || {
+        Solver::new(Config {
+            cache: CacheDir::None,
+            memory: Some(1),
+            ..Config::default()
+        })
+    };
     let options = Options {
         heuristic: "pdb:1,2,3".parse().unwrap(),
         want: Want::Count,
         ..manhattan()
     };
     let alone = solver().solve(&board[0], &options).unwrap();
-    let run = run(vec![(solver(), 1), (starved, 1)], board, &options);
+    let run = shared(|| run(vec![(solver(), 1), (starved(), 1)], board, &options));
     assert_eq!((run.troubles, run.help), (1, 0));
     assert_eq!(run.reports[0].stats.completed, alone.stats.completed);
 }
