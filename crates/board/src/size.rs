@@ -70,6 +70,12 @@ impl Size {
         self.height as usize
     }
 
+    /// The lesser of width and height.
+    #[inline]
+    pub fn shorter_side(self) -> usize {
+        self.width().min(self.height())
+    }
+
     /// The number of cells, the blank's included.
     #[inline]
     pub const fn cells(self) -> usize {

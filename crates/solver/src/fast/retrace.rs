@@ -41,7 +41,7 @@ const WINDOWS: [usize; 3] = [Window::CELLS, 25, 49];
 /// Whether the board looks lightly scrambled: its misplaced tiles are near home.
 pub(super) fn is_lightly_scrambled(working: &WorkingBoard) -> bool {
     let size = working.size;
-    size.width().min(size.height()) >= 3
+    size.shorter_side() >= 3
         && size.cells() >= FEWEST_CELLS
         && working.distance() <= MEAN_DISTANCE * working.misplaced().count()
 }

@@ -51,9 +51,8 @@ impl Forecast {
         // The longer a search has run, the more of the tables that it can afford it already has.
         let gain = (2.0 * (timeout / spent).powf(1.5)).min(MOST_GAIN);
         // A low estimate of the factor by which the work grows with each move of the bound.
-        // That of a narrow board is lower still, since tables raise its bound by many more moves.
-        let size = request.board.size();
-        let growth = match (request.options.metric, size.width().min(size.height())) {
+        // A narrow board gets a lower factor, since tables will raise its bound by many more moves.
+        let growth = match (request.options.metric, request.board.size().shorter_side()) {
             (Metric::SingleTile, ..=2) => 1.4,
             (Metric::SingleTile, 3) => 1.8,
             (Metric::SingleTile, _) => 2.5,

@@ -105,7 +105,7 @@ fn ranks(threads: &[usize]) -> Vec<(Solver, usize)> {
 }
 
 /// Repeats a run until a second rank has taken part. On a busy machine the first can finish alone.
-fn shared(run: impl FnMut() -> Run) -> Run {
+fn until_helper_joins(run: impl FnMut() -> Run) -> Run {
     let mut runs = std::iter::repeat_with(run).take(50);
     runs.find(|run| run.help + run.troubles > 0).unwrap()
 }
@@ -124,7 +124,7 @@ fn one_board_has_the_same_solutions_and_completed_nodes() {
             ..manhattan()
         };
         let alone = solver().solve(&board[0], &options).unwrap();
-        let Run { reports, help, .. } = shared(|| run(ranks(threads), board, &options));
+        let Run { reports, help, .. } = until_helper_joins(|| run(ranks(threads), board, &options));
         assert!(help > 0);
         assert_eq!(reports[0].length(), Some(52));
         assert_eq!(
@@ -146,7 +146,7 @@ fn passes_of_the_multi_tile_search_are_shared() {
     let goal = options.goal.board(Size::new(4, 4).unwrap()).unwrap();
     let board = Vec::from_iter(deepen_board::RandomBoards::scrambled(&goal, 50, 2).take(1));
     let alone = solver().solve(&board[0], &options).unwrap();
-    let Run { reports, help, .. } = shared(|| run(ranks(&[1, 1]), &board, &options));
+    let Run { reports, help, .. } = until_helper_joins(|| run(ranks(&[1, 1]), &board, &options));
     assert!(help > 0);
     assert_eq!(
         (reports[0].length(), &reports[0].all),
@@ -199,7 +199,7 @@ fn a_helper_without_tables_is_reported_and_changes_no_answer() {
         ..manhattan()
     };
     let alone = solver().solve(&board[0], &options).unwrap();
-    let run = shared(|| run(vec![(solver(), 1), (starved(), 1)], board, &options));
+    let run = until_helper_joins(|| run(vec![(solver(), 1), (starved(), 1)], board, &options));
     assert_eq!((run.troubles, run.help), (1, 0));
     assert_eq!(run.reports[0].stats.completed, alone.stats.completed);
 }

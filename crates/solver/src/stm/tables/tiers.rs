@@ -16,10 +16,12 @@ const TILE_GAIN: f64 = 5.0;
 /// About the most bytes in a pool, and in one of seven-tile tables.
 const POOL_BYTES: u64 = 2_500_000_000;
 const SEVEN_TILE_POOL_BYTES: u64 = 4_000_000_000;
-/// Boards up to this size have a pool of seven-tile tables, and below it a small one of six.
-const SEVEN_TILE_CELLS: usize = 21;
+/// Boards of up to this many cells can go on to a pool of seven-tile tables, so their pool of
+/// six-tile tables is kept to about this many bytes.
+const SMALL_POOL_CELLS: usize = 21;
 const SMALL_POOL_BYTES: u64 = 450_000_000;
-/// What a seventh tile gains in a pool. Its tables are so large that there are few to choose from.
+/// About how many times faster a pool of seven-tile tables is than one of six. It is little, as the
+/// tables are so large that there are few to choose from.
 const SEVENTH_TILE_GAIN: f64 = 2.5;
 /// Boards up to this size do best with one fixed partition: their searches are too short to repay
 /// choosing one.
@@ -97,7 +99,7 @@ impl HeuristicTiers {
 
     /// A narrow board has fewer strings of each length, so its automaton can be deeper.
     fn depth(&self, on_a_wide_board: u32) -> u32 {
-        match self.goal.size().width().min(self.goal.size().height()) {
+        match self.goal.size().shorter_side() {
             ..=2 => (on_a_wide_board * 3 / 2).min(30),
             3 => on_a_wide_board + 2,
             _ => on_a_wide_board,
@@ -149,7 +151,7 @@ impl HeuristicTiers {
         let size = self.goal.size();
         // What a choice gains over one partition into fours, and then for each further tile. A
         // narrow board has few partitions to choose from.
-        let (choice, tile) = match size.width().min(size.height()) {
+        let (choice, tile) = match size.shorter_side() {
             ..=2 => (5.0, 2.0 * TILE_GAIN),
             3 => (8.0, TILE_GAIN),
             _ => (15.0, 3.0),
@@ -158,7 +160,7 @@ impl HeuristicTiers {
         let speed = TILE_GAIN * choice * f64::powi(tile, tiles.min(6) as i32 - 4) * seventh;
         let (bytes, depth) = match tiles {
             7.. => (SEVEN_TILE_POOL_BYTES, 16),
-            6 if size.cells() <= SEVEN_TILE_CELLS => (SMALL_POOL_BYTES, 14),
+            6 if size.cells() <= SMALL_POOL_CELLS => (SMALL_POOL_BYTES, 14),
             6 if size.cells() <= MEDIUM_BOARD => (POOL_BYTES, 16),
             _ => (POOL_BYTES, 2 * tiles as u32 + 2),
         };
